@@ -1,0 +1,1 @@
+"""The rules of Plus-Minus 21."""

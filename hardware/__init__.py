@@ -1,0 +1,1 @@
+"""Cameras, buttons and lights. Knows nothing of any game."""

@@ -1,0 +1,1 @@
+"""The table: joins the rules, the camera, the buttons and the dashboard."""

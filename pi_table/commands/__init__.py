@@ -1,0 +1,1 @@
+"""One module for each command of `pi-table`, with `add_arguments(parser)` and `run(args)`."""

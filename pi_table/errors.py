@@ -1,0 +1,5 @@
+"""The error that the command line shows as one line."""
+
+
+class UserError(Exception):
+    """Something the user can put right. The message is one line that names the cause, and the file if there is one."""

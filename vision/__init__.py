@@ -1,0 +1,1 @@
+"""Reads dice in pictures and follows them through video. Knows nothing of any game."""
