@@ -1,0 +1,127 @@
+"""Everything that can happen in a game. The engine never rolls: a throw carries its dice."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from engine.dice import Dice, Face
+
+Seat = int
+
+
+class Source(StrEnum):
+    """Where an action came from, when a person did not enter it."""
+
+    CAMERA = "camera"
+    COMPUTER = "computer"
+    TABLE = "table"
+
+
+class Strength(StrEnum):
+    """How well a computer in a seat plays."""
+
+    EASY = "easy"
+    MEDIUM = "medium"
+    STRONG = "strong"
+
+
+@dataclass(frozen=True, slots=True)
+class HouseRules:
+    shop_seconds: float = 5
+    choose_seconds: float = 20
+    bust_at: int = -22
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    by: Source | None = field(default=None, kw_only=True)
+
+    @property
+    def automatic(self) -> bool:
+        """Whether this only followed from what people did, so that `undo` steps over it."""
+        return self.by in (Source.TABLE, Source.COMPUTER)
+
+
+@dataclass(frozen=True, slots=True)
+class New(Action):
+    """Starts a game. `computers` is empty, or has a strength for each seat and None where a person sits."""
+
+    players: tuple[str, ...]
+    rules: HouseRules = field(default_factory=HouseRules)
+    computers: tuple[Strength | None, ...] = ()
+    chances: bool = False
+    hints: bool = False
+
+    def strength(self, seat: Seat) -> Strength | None:
+        return self.computers[seat] if self.computers else None
+
+
+@dataclass(frozen=True, slots=True)
+class Throw(Action):
+    """All five dice after a throw. `kept`, where known, are those not thrown; it frees any other held die."""
+
+    dice: Dice
+    kept: Dice | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Hold(Action):
+    dice: Dice
+
+
+@dataclass(frozen=True, slots=True)
+class Stand(Action):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Claim(Action):
+    player: Seat
+
+
+@dataclass(frozen=True, slots=True)
+class Cancel(Action):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Buy(Action):
+    player: Seat
+    take: Face
+    give: Face
+
+
+@dataclass(frozen=True, slots=True)
+class Pass(Action):
+    """The shop's window closed with no purchase."""
+
+    @property
+    def automatic(self) -> bool:
+        return True
+
+
+@dataclass(frozen=True, slots=True)
+class Decline(Action):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Correct(Action):
+    """Replaces the reading of the latest throw, or of the game's `throw`-th, counting from 1."""
+
+    dice: Dice
+    throw: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Undo(Action):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Retract(Action):
+    """That was not a throw: removes the latest one, and all that came after it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Handover(Action):
+    """That was the next player's throw: removes the rethrow, and stands on the hand that it replaced."""

@@ -1,0 +1,33 @@
+"""Dice as the rules see them: values, in no order."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+Face = int
+Dice = tuple[Face, ...]
+"""Any number of dice, ascending."""
+
+FACES = range(1, 7)
+HAND_SIZE = 5
+
+
+def ascending(faces: Iterable[Face]) -> Dice:
+    return tuple(sorted(faces))
+
+
+def without(dice: Dice, taken: Dice) -> Dice:
+    """What is left of `dice` once one die is removed for each of `taken`."""
+    return ascending((Counter(dice) - Counter(taken)).elements())
+
+
+def common(dice: Dice, others: Dice) -> Dice:
+    """The dice that both have."""
+    return without(dice, without(dice, others))
+
+
+def includes(dice: Dice, part: Dice) -> bool:
+    return not part or not without(part, dice)
+
+
+def spell(dice: Dice) -> str:
+    return " ".join(map(str, dice))

@@ -1,0 +1,49 @@
+"""The moves that led to a state, as a chain that shares its past, so that a move or an undo takes constant time."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from engine.actions import Action, Throw
+from engine.rules import apply
+from engine.state import State, Turn
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Step:
+    """A move that is in effect, and the state after it. The first step is the game's `New`."""
+
+    action: Action
+    state: State
+    previous: "Step | None" = field(default=None, repr=False)
+
+    @property
+    def before(self) -> "Step":
+        """The step before a move."""
+        assert self.previous is not None, "nothing comes before New"
+        return self.previous
+
+    def then(self, action: Action) -> "Step":
+        return Step(action, apply(self.state, action), self)
+
+    def backwards(self) -> Iterator["Step"]:
+        step: Step | None = self
+        while step:
+            yield step
+            step = step.previous
+
+    def since(self, earlier: "Step | None" = None) -> list["Step"]:
+        """The steps after an earlier one, up to and including this one, in order. By default, all of them."""
+        steps = []
+        for step in self.backwards():
+            if step is earlier:
+                break
+            steps.append(step)
+        return steps[::-1]
+
+    def throws(self) -> Iterator[tuple["Step", Throw]]:
+        """Each throw so far with its step, the latest first."""
+        return ((step, step.action) for step in self.backwards() if isinstance(step.action, Throw))
+
+    def sheet(self) -> list[Turn]:
+        """Each scored turn so far, in order."""
+        return list({turn.number: turn for step in self.since() if (turn := step.state.last_turn)}.values())
