@@ -66,7 +66,8 @@ def parse_action(value: Mapping[str, object]) -> Action:
         if spec.default is MISSING and spec.default_factory is MISSING and spec.name not in given:
             raise MalformedAction("missing_field", f'"{type_name}" needs "{spec.name}".', field=spec.name)
     parsers = _FIELDS | {"dice": _dice} if kind is actions.Hold else _FIELDS
-    action = kind(**{name: parsers[name](f'"{name}"', item) for name, item in given.items()})
+    parsed: dict[str, Any] = {name: parsers[name](f'"{name}"', item) for name, item in given.items()}
+    action = kind(**parsed)
     if isinstance(action, Throw) and not includes(action.dice, action.kept or ()):
         _refuse('"kept"', 'some of "dice"', given["kept"])
     if isinstance(action, New) and len(action.computers) not in (0, len(action.players)):
