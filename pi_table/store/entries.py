@@ -1,0 +1,54 @@
+"""The text of a row. Each says what it is and carries a checksum, so it can be found in the wreck of a database."""
+
+import json
+import re
+from collections.abc import Iterator
+from enum import StrEnum
+from mmap import mmap
+from typing import NamedTuple
+from zlib import crc32
+
+from pi_table.store.errors import Damaged
+
+_ENTRY = re.compile(rb"(@(action|game|table) (\d{1,12}) (\d{1,18}) (\{[^\x00-\x1f]{0,4000}\}))\t([0-9a-f]{8})")
+
+
+class Kind(StrEnum):
+    ACTION = "action"
+    GAME = "game"
+    TABLE = "table"
+
+
+class Entry(NamedTuple):
+    kind: str
+    game: int
+    number: int
+    """An action's place in its game, from 0. For the other kinds, the revision that wrote the entry."""
+    text: str
+
+    def sealed(self) -> str:
+        body = f"@{self.kind} {self.game} {self.number} {self.text}"
+        return f"{body}\t{crc32(body.encode()):08x}"
+
+
+def compact(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def unseal(row: object) -> Entry:
+    body, _, checksum = row.rpartition(b"\t") if isinstance(row, bytes) else (b"", b"", b"")
+    if checksum != b"%08x" % crc32(body):
+        raise Damaged("a row does not match its checksum")
+    kind, game, number, text = body[1:].decode().split(" ", 3)
+    return Entry(kind, int(game), int(number), text)
+
+
+def find_entries(content: bytes | mmap) -> Iterator[Entry]:
+    """Each whole entry in the raw bytes of a file."""
+    position = 0
+    while found := _ENTRY.search(content, position):
+        if crc32(found[1]) == int(found[6], 16):
+            yield unseal(found[0])
+            position = found.end()
+        else:
+            position = found.start() + 1  # The stump of an old row may run into a whole one.

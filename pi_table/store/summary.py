@@ -1,0 +1,73 @@
+"""What the history says of a game without replaying it, and the step between a game and its stored actions."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+from zlib import crc32
+
+from engine import Game, action_to_json, parse_action, play
+from engine.actions import Action
+from pi_table.fairness import NO_FACES, Counts, count_faces
+from pi_table.store.entries import compact
+
+_SHOWN = ("phase", "players", "scores", "winners", "loser", "round")
+
+
+@dataclass(frozen=True)
+class Summary:
+    started: int
+    """Unix time, for the history only: nothing in a game depends on it."""
+    length: int = 0
+    digest: int = 0
+    """A running checksum of the actions, by which a restore knows a game that is already here."""
+    faces: Sequence[int] = NO_FACES
+    outcome: dict[str, Any] = field(default_factory=dict)
+    pending: list[dict[str, Any]] = field(default_factory=list)
+
+    @property
+    def fingerprint(self) -> tuple[int, int, int]:
+        return self.started, self.length, self.digest
+
+    def extended(self, lines: Sequence[str], game: Game, faces: Counts, pending: list[dict[str, Any]]) -> "Summary":
+        state = game.state.to_json()
+        computers = [game.state.setup.strength(seat) for seat in game.state.seats]
+        return replace(
+            self,
+            length=self.length + len(lines),
+            digest=digest_of(lines, self.digest),
+            faces=faces,
+            outcome={name: state[name] for name in _SHOWN} | {"computers": computers},
+            pending=list(pending),
+        )
+
+    def to_text(self) -> str:
+        return compact(vars(self))
+
+    @classmethod
+    def from_text(cls, text: str) -> "Summary":
+        return cls(**json.loads(text))
+
+
+def summarise(started: int, lines: Sequence[str], game: Game, pending: list[dict[str, Any]]) -> Summary:
+    return Summary(started).extended(lines, game, count_faces(game.latest.backwards()), pending)
+
+
+def digest_of(lines: Iterable[str], digest: int = 0) -> int:
+    return crc32("".join(lines).encode(), digest)
+
+
+def to_line(action: Action) -> str:
+    return compact(action_to_json(action))
+
+
+def from_line(line: str) -> Action:
+    return parse_action(json.loads(line))
+
+
+def replay(lines: Iterable[str]) -> Game:
+    game = None
+    for line in lines:
+        game = play(game, from_line(line))
+    assert game is not None, "a stored game has at least its first action"
+    return game
