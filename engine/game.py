@@ -54,6 +54,6 @@ def legal_actions(game: Game | None) -> list[str]:
             kinds.append(Undo)
         if latest_throw := next(game.latest.throws(), None):
             kinds += [Correct, Retract]
-            if latest_throw[0].before.state.hand:
+            if mending.could_have_stopped(latest_throw[0].before.state):
                 kinds.append(Handover)
     return [kind.__name__.lower() for kind in kinds]

@@ -14,7 +14,7 @@ _FREE_ALL = Hold((), by=Source.TABLE)
 
 def correct(latest: Step, correction: Correct) -> Step:
     """The history with one throw read anew."""
-    misread, throw = _find_throw(latest, correction.throw)
+    misread, throw = find_throw(latest, correction.throw)
     kept = throw.kept and common(throw.kept, correction.dice)
     step = _rethrow(misread.before, replace(throw, dice=correction.dice, kept=kept))
     later = latest.since(misread)
@@ -32,23 +32,30 @@ def correct(latest: Step, correction: Correct) -> Step:
 
 def retract(latest: Step) -> Step:
     """The history up to the latest throw, without it."""
-    return _find_throw(latest, None)[0].before
+    return find_throw(latest, None)[0].before
 
 
 def hand_over(latest: Step) -> tuple[Step, list[Throw]]:
-    """The history in which the player stood before a rethrow, and the throws that then belong to the next player.
+    """The history in which the player stopped before a throw, and the throws that then belong to the next player.
 
-    That rethrow is the latest of the turn in which all five dice were seen to be thrown, or else the latest of all.
+    That throw is the latest of the turn in which all five dice were seen to be thrown, or else the latest of all.
     """
-    rethrows = []
+    doubtful = []
     for step, throw in latest.throws():
+        if could_have_stopped(step.before.state):
+            doubtful.append((step.before, throw))
         if not step.before.state.hand:
             break
-        rethrows.append((step, throw))
-    if not rethrows:
-        raise IllegalAction("no_rethrow", "The latest throw was not a second or third throw.")
-    first = next((index for index, (_, throw) in enumerate(rethrows) if throw.kept == ()), 0)
-    return rethrows[first][0].before.then(Stand()), [throw for _, throw in rethrows[first::-1]]
+    if not doubtful:
+        raise IllegalAction("no_rethrow", "The latest throw began a turn, so it cannot be the next player's.")
+    first = next((index for index, (_, throw) in enumerate(doubtful) if throw.kept == ()), 0)
+    before = doubtful[first][0]
+    return before.then(Stand() if before.state.hand else Decline()), [throw for _, throw in doubtful[first::-1]]
+
+
+def could_have_stopped(state: State) -> bool:
+    """Whether the active player may leave the next throw to the next player."""
+    return bool(state.hand) or state.extra_turn_offered
 
 
 def next_thrower(state: State) -> State:
@@ -58,7 +65,8 @@ def next_thrower(state: State) -> State:
     return apply(state, Decline()) if state.extra_turn_offered else state
 
 
-def _find_throw(latest: Step, number: int | None) -> tuple[Step, Throw]:
+def find_throw(latest: Step, number: int | None) -> tuple[Step, Throw]:
+    """The game's throw of that number, or its latest."""
     count = latest.state.throw_count
     if count == 0:
         raise IllegalAction("no_throw", "Nothing has been thrown yet.")

@@ -61,7 +61,7 @@ def parse_action(value: Mapping[str, object]) -> Action:
     kind = _TYPES[type_name]
     if kind is New:
         _check_format(given.pop("format", RECORD_FORMAT))
-    _check_names(f'"{type_name}"', given, [spec.name for spec in fields(kind)])
+    check_names(f'"{type_name}"', given, [spec.name for spec in fields(kind)])
     for spec in fields(kind):
         if spec.default is MISSING and spec.default_factory is MISSING and spec.name not in given:
             raise MalformedAction("missing_field", f'"{type_name}" needs "{spec.name}".', field=spec.name)
@@ -115,7 +115,7 @@ def _refuse(what: str, wanted: str, value: object, code: str = "bad_value") -> N
     raise MalformedAction(code, f"{what} must be {wanted}, not {_quote(value)}.")
 
 
-def _check_names(what: str, given: Collection[str], known: Collection[str]) -> None:
+def check_names(what: str, given: Collection[str], known: Collection[str]) -> None:
     for name in given:
         if name not in known:
             hint = "".join(f' Did you mean "{near}"?' for near in get_close_matches(name, known, n=1))
@@ -129,7 +129,7 @@ def _check_format(value: object) -> None:
         raise MalformedAction("newer_format", f"Record format {_quote(value)} is from a newer release of pi-table.")
 
 
-def _whole(allowed: range) -> Callable[[str, object], int]:
+def whole_number(allowed: range) -> Callable[[str, object], int]:
     def parse(what: str, value: object) -> int:
         if type(value) is not int or value not in allowed:  # `type`, as True is an int too.
             _refuse(what, f"a whole number from {allowed[0]} to {allowed[-1]}", value)
@@ -138,7 +138,8 @@ def _whole(allowed: range) -> Callable[[str, object], int]:
     return parse
 
 
-_face = _whole(FACES)
+_face = whole_number(FACES)
+parse_seat = whole_number(range(PLAYERS[-1]))
 
 
 def _dice(what: str, value: object) -> Dice:
@@ -147,7 +148,7 @@ def _dice(what: str, value: object) -> Dice:
     return ascending(_face("A die", face) for face in value)
 
 
-def _hand(what: str, value: object) -> Dice:
+def parse_hand(what: str, value: object) -> Dice:
     if not isinstance(value, list) or len(value) != HAND_SIZE:
         _refuse(what, f"a list of {HAND_SIZE} dice", value)
     return _dice(what, value)
@@ -188,7 +189,7 @@ def _computers(what: str, value: object) -> tuple[Strength | None, ...]:
 def _rules(what: str, value: object) -> HouseRules:
     if not isinstance(value, dict):
         _refuse(what, "a JSON object", value)
-    _check_names(what, value, [spec.name for spec in fields(HouseRules)])
+    check_names(what, value, [spec.name for spec in fields(HouseRules)])
     for name, item in value.items():
         if name == "bust_at":
             if type(item) is not int or item not in BUST_SCORES:
@@ -205,10 +206,10 @@ _FIELDS: dict[str, Callable[[str, object], Any]] = {
     "computers": _computers,
     "chances": _flag,
     "hints": _flag,
-    "dice": _hand,
+    "dice": parse_hand,
     "kept": _dice,
-    "player": _whole(range(PLAYERS[-1])),
+    "player": parse_seat,
     "take": _face,
     "give": _face,
-    "throw": _whole(range(1, 1_000_001)),
+    "throw": whole_number(range(1, 1_000_001)),
 }

@@ -22,3 +22,13 @@ def shared():
     if not (folder / "photos").is_dir():
         missing("the sample photos and clips (../shared) are not beside this checkout")
     return folder
+
+
+@pytest.fixture
+def kit(tmp_path):
+    """A table with every button, on a clock that the test moves."""
+    from tests.table_kit import Kit
+
+    kit = Kit(tmp_path / "data")
+    yield kit
+    kit.close()

@@ -1,0 +1,157 @@
+"""What a press means in the game, and what the lights show."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Literal
+
+from engine.actions import Buy, Cancel, Claim, Decline, Handover, Seat, Stand, Undo
+from engine.dice import Face
+from engine.errors import IllegalAction
+from engine.mending import hand_over, next_thrower
+from engine.rules import apply, buyers, swaps_for
+from engine.state import Phase, State
+from hardware.panel import Lights, Press
+from pi_table.match import Match, Window
+from pi_table.referee import refuse_computer
+from pi_table.requests import Answer, Toggle
+
+HABIT_SECONDS = 3.0
+"""So soon after a poker has scored, Done is only habit, and must not cost the extra turn."""
+PATIENCE_SECONDS = 1.0
+"""How long Done waits for dice that are still moving, so that it stands on the throw that the player saw."""
+
+
+@dataclass
+class _Down:
+    """A button that is down, and how the game stood when it went down."""
+
+    t: float
+    revision: int
+    throw_count: int
+    was_claimant: bool
+    long: bool = False
+
+
+class Buttons:
+    """Raises `Refusal` for a press that deserves a low tone and a reason."""
+
+    def __init__(self, match: Match) -> None:
+        self._match = match
+        self._down: dict[tuple[str, int], _Down] = {}
+        self._choice: tuple[Window | None, Face] | None = None
+        self._done: _Down | None = None
+        self.deadline: float | None = None
+
+    @property
+    def pressed(self) -> list[tuple[str, int]]:
+        return list(self._down)
+
+    @property
+    def chosen(self) -> Face | None:
+        """The shop die that the claimant has picked."""
+        return self._choice[1] if self._choice and self._choice[0] is self._match.window else None
+
+    @property
+    def lights(self) -> Lights:
+        state = self._match.state
+        lamps = tuple(_lamp(state, seat) for seat in state.seats) if state else ()
+        return Lights(hold=tuple(self._match.held_at), lamps=lamps, tray=True)
+
+    def press(self, press: Press) -> None:
+        state, key = self._match.state, (press.part, press.index)
+        if press.kind == "down":
+            was_claimant = state is not None and state.claimant == press.index
+            self._down[key] = _Down(press.t, self._match.revision, state.throw_count if state else 0, was_claimant)
+        down = self._down.pop(key, None) if press.kind == "up" else self._down.get(key)
+        if not down or not state:  # In the lobby, a press is the builder trying the wiring.
+            return
+        down.long |= press.kind == "long"
+        match press.part, press.kind:
+            case "hold", "down":
+                self._hold(state, press)
+            case "shop", "down":
+                self._choose(state, press.index)
+            case "buzzer", "down":
+                self._buzz(state, press)
+            case "buzzer", "long" if down.was_claimant and state.claimant == press.index:
+                self._match.request(Cancel(), press.t)
+            case "buzzer", "long" if down.throw_count == state.throw_count and self._may_take_over(press.index):
+                self._match.request(Handover(), press.t)
+            case "done", "long":
+                self._match.request(Undo(), press.t)
+            case "done", "up" if not down.long:  # On release: a long press must undo without standing first.
+                self._done, self.deadline = down, press.t + PATIENCE_SECONDS
+
+    def finish_done(self, now: float, dice_moving: bool) -> None:
+        """Act on a press of Done, unless a throw may be about to be read."""
+        down, state, question = self._done, self._match.state, self._match.question
+        if not down or not state or (dice_moving and self.deadline is not None and now < self.deadline):
+            return
+        self._done = self.deadline = None
+        overtaken = down.revision != self._match.revision
+        if question:
+            if not overtaken:  # Nobody accepts a guess that they have not seen.
+                self._match.request(Answer(), now)
+        elif self._match.waiting:
+            referee = self._match.referee
+            referee.stand_when_due()
+            self._match.commit(referee)
+        elif state.extra_turn_offered:
+            _need_person(state, state.active)
+            if down.t - self._match.changed_at < HABIT_SECONDS:
+                raise IllegalAction("too_soon", "A poker earns an extra turn. Throw, or wait and press Done again.")
+            self._match.request(Decline(), now)
+        elif not overtaken or (state.phase is Phase.TURN and state.hand):  # A third throw has stood by itself.
+            _need_person(state, state.active)
+            self._match.request(Stand(), now)
+
+    def _hold(self, state: State, press: Press) -> None:
+        if state.claimant is None:
+            _need_person(state, state.active)
+            self._match.request(Toggle(press.index), press.t)
+        elif self.chosen is None:
+            raise IllegalAction("choose_shop_die_first", "First press the shop die to take, then the die to give.")
+        else:
+            self._match.request(Buy(state.claimant, self.chosen, state.hand[press.index]), press.t)
+
+    def _choose(self, state: State, index: int) -> None:
+        if state.phase is not Phase.SHOP:
+            raise IllegalAction("shop_closed", "The shop is not open.")
+        if state.claimant is None:
+            raise IllegalAction("no_claim", "Nobody has claimed the purchase: buzz first.")
+        _need_person(state, state.claimant)
+        take = state.shop[index]
+        if all(swap.take != take for swap in swaps_for(state, state.claimant)):
+            apply(state, Buy(state.claimant, take, state.hand[0]))  # Raises, with the rule that is in the way.
+        self._choice = (self._match.window, take)
+
+    def _buzz(self, state: State, press: Press) -> None:
+        seat, question = press.index, self._match.question
+        if question and question.kind == "whose":
+            if press.t - self._match.changed_at >= HABIT_SECONDS / 3:  # Sooner, it is a late bid for the shop.
+                self._match.request(Answer(player=seat), press.t)
+        elif state.claimant is None:  # People hammer a buzzer, so once the race is won nothing answers them.
+            _need_person(state, seat)
+            if seat in buyers(state) or not self._may_take_over(seat):
+                self._match.request(Claim(seat), press.t)
+
+    def _may_take_over(self, seat: Seat) -> bool:
+        """Whether a throw of all five dice in the latest turn could really have been this player's."""
+        game = self._match.game
+        if game and not self._match.waiting:
+            with suppress(IllegalAction):
+                step, throws = hand_over(game.latest)
+                following = next_thrower(step.state)
+                return not throws[0].kept and following.phase is Phase.TURN and following.active == seat
+        return False
+
+
+def _need_person(state: State, seat: Seat) -> None:
+    if state.phase is not Phase.OVER and (refusal := refuse_computer(state, seat)):
+        raise refusal
+
+
+def _lamp(state: State, seat: Seat) -> Literal["off", "on", "blink"]:
+    if state.claimant is not None:
+        return "blink" if seat == state.claimant else "off"
+    return "on" if swaps_for(state, seat) else "off"

@@ -1,0 +1,144 @@
+"""The game on the table: stored before it is adopted, and timed by the table's clock."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from engine.actions import Action, Buy, Cancel, Claim, Hold, New, Pass, Source
+from engine.dice import HAND_SIZE, Dice, ascending
+from engine.errors import IllegalAction, Refusal
+from engine.game import Game
+from engine.state import Phase, State
+from pi_table.clock import Clock
+from pi_table.notice import Notice
+from pi_table.referee import Question, Referee
+from pi_table.requests import Request, Toggle
+from pi_table.store import Store, StoreError
+from pi_table.waiting import Waiting
+
+MAX_GAME_LENGTH = 100_000
+RETRY_SECONDS = 1.0
+
+
+@dataclass(frozen=True)
+class Window:
+    """The time to buzz or, once somebody has, to choose."""
+
+    opened_at: float
+    seconds: float
+
+    @property
+    def closes_at(self) -> float:
+        return self.opened_at + self.seconds
+
+
+@dataclass(frozen=True)
+class Change:
+    """What one stored change did, for tones and for keeping misread pictures."""
+
+    actions: tuple[Action, ...]
+    asked: bool
+    dropped: Refusal | None
+    misread: tuple[Dice, Dice] | None
+
+
+class Match:
+    """Only the table's writer may change it."""
+
+    def __init__(self, store: Store, clock: Clock, on_change: Callable[[Change], None]) -> None:
+        self._store = store
+        self._clock = clock
+        self._on_change = on_change
+        self.store_notice: Notice | None = None
+        self._held_at = [False] * HAND_SIZE
+        self.load()
+
+    def load(self) -> None:
+        """Take up the store's current game. No deadline outlives a restart: an open window starts again."""
+        current = self._store.load_current()
+        self.revision = self._store.revision
+        self.game_id = current.id if current else None
+        self.game: Game | None = current.game if current else None
+        self.waiting = tuple(map(Waiting.from_json, current.pending)) if current else ()
+        self.last_action: Action | None = current.last_action if current else None
+        self._length = current.length if current else 0
+        self._restart_timers()
+
+    @property
+    def state(self) -> State | None:
+        return self.game.state if self.game else None
+
+    @property
+    def referee(self) -> Referee:
+        return Referee(self.game, self.waiting)
+
+    @property
+    def question(self) -> Question | None:
+        return self.referee.question
+
+    @property
+    def held_at(self) -> list[bool]:
+        """Which places of the hand are held. The rules know only values; of alike dice, the one pressed is lit."""
+        hand, held = (self.state.hand, self.state.held) if self.state else ((), ())
+        if _pick(hand, self._held_at) == held:
+            return [lit and bool(hand) for lit in self._held_at]
+        return [hand[:place].count(face) < held.count(face) for place, face in enumerate(hand)]
+
+    def request(self, request: Request, at: float) -> None:
+        """Carry out what was asked for at time `at`. Raises `Refusal`, and then nothing has changed."""
+        if isinstance(request, Claim | Buy) and self.window and at < self.window.opened_at and self._unclaimed:
+            raise IllegalAction("shop_closed", "The shop was not open yet.")
+        places = self.held_at
+        if isinstance(request, Toggle):
+            places[request.die] = not places[request.die]
+            request = Hold(_pick(self.state.hand if self.state else (), places))
+        referee = self.referee
+        referee.request(request)
+        self.commit(referee)
+        self._held_at = places
+
+    def commit(self, referee: Referee) -> None:
+        """Store what the referee worked out, and only then adopt it."""
+        actions, waiting = tuple(referee.actions), tuple(referee.waiting)
+        asked = referee.question not in (None, self.question)
+        if referee.game and (actions or waiting != self.waiting):
+            length = len(actions) + (0 if actions and isinstance(actions[0], New) else self._length)
+            if length > MAX_GAME_LENGTH:
+                raise IllegalAction("game_too_long", f"A game may have at most {MAX_GAME_LENGTH} actions.")
+            # Store first: after a power cut, no tablet may have shown a score that the log lacks.
+            try:
+                self.game_id = self._store.commit(actions, referee.game, [item.to_json() for item in waiting])
+            except StoreError as error:
+                self.store_notice = Notice(error.code, error.message, error.details)
+                raise
+            self.store_notice = None
+            self.game, self.waiting, self.revision, self._length = referee.game, waiting, self._store.revision, length
+            if actions:
+                self.last_action = actions[-1]
+                self._restart_timers()
+        self._on_change(Change(actions, asked, referee.dropped, referee.misread))
+
+    def expire(self, now: float) -> None:
+        """End the window, or the claimant's time to choose, if it has run out by `now`."""
+        if self.deadline is None or now < self.deadline:
+            return
+        try:
+            self.request(Pass() if self._unclaimed else Cancel(by=Source.TABLE), now)
+        except Refusal:
+            self.deadline = now + RETRY_SECONDS  # The disk is full, and the notice says so.
+
+    @property
+    def _unclaimed(self) -> bool:
+        return self.state is None or self.state.claimant is None
+
+    def _restart_timers(self) -> None:
+        self.changed_at = self._clock()
+        state = self.state
+        self.window: Window | None = None
+        if state and state.phase is Phase.SHOP:
+            seconds = state.rules.shop_seconds if self._unclaimed else state.rules.choose_seconds
+            self.window = Window(self.changed_at, seconds)
+        self.deadline: float | None = self.window.closes_at if self.window else None
+
+
+def _pick(hand: Dice, places: list[bool]) -> Dice:
+    return ascending(face for face, lit in zip(hand, places, strict=False) if lit)

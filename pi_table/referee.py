@@ -1,0 +1,221 @@
+"""Decides what a sighting or a request does to the game: act, wait, ask or refuse. It keeps no time and does no I/O."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from engine.actions import Action, Correct, Decline, Handover, Hold, New, Retract, Seat, Source, Stand, Throw, Undo
+from engine.dice import Dice, includes
+from engine.errors import IllegalAction, Refusal
+from engine.game import Game, play
+from engine.mending import find_throw, hand_over, next_thrower
+from engine.rules import apply
+from engine.scoring import is_poker
+from engine.state import Phase, State
+from pi_table.requests import Answer, Dismiss
+from pi_table.waiting import Waiting
+from vision import events
+
+MAX_WAITING = 9
+
+
+@dataclass(frozen=True)
+class Question:
+    kind: Literal["reading", "turned", "whose"]
+    dice: Dice
+    doubt: str | None = None
+    players: tuple[Seat, ...] = ()
+
+
+class Referee:
+    """Works out one change, on a copy: the table adopts `game` and `waiting` once `actions` are stored."""
+
+    def __init__(self, game: Game | None, waiting: tuple[Waiting, ...]) -> None:
+        self.game = game
+        self.waiting = list(waiting)
+        self.actions: list[Action] = []
+        self.dropped: Refusal | None = None
+        """Why a throw that the camera saw did not count."""
+        self.misread: tuple[Dice, Dice] | None = None
+        """What the camera read, and what a person says it was."""
+
+    @property
+    def question(self) -> Question | None:
+        """What must be settled before the first waiting throw can count. An open shop runs on first."""
+        if not self.game or not self.waiting or self.game.state.phase in (Phase.SHOP, Phase.OVER):
+            return None
+        first, state = self.waiting[0], self.game.state
+        if first.turned:
+            return Question("turned", first.dice, first.doubt)
+        turn = state.last_turn
+        if first.early and turn and (is_poker(turn.stood) or is_poker(turn.hand)):
+            following = next_thrower(state)
+            people = not state.setup.strength(turn.seat) and not state.setup.strength(following.active)
+            if people and following.phase is not Phase.OVER:
+                return Question("whose", first.dice, players=(turn.seat, following.active))
+        return Question("reading", first.dice, first.doubt) if first.doubt else None
+
+    @property
+    def expectation(self) -> events.Expectation:
+        """What the next throw must be like, once those that wait have been played."""
+        if not self.game:
+            return events.Expectation(all_anew=True)
+        state = self.game.state
+        for waiting in self.waiting:
+            if state.phase is Phase.SHOP:
+                state = next_thrower(state)
+            if state.phase is not Phase.OVER and not waiting.turned:
+                state = apply(state, Throw(waiting.dice, waiting.kept or ()))
+                if waiting.stands and _in_mid_turn(state):
+                    state = apply(state, Stand())
+        if _in_mid_turn(state):
+            return events.Expectation(hand=state.hand, held=state.held)
+        return events.Expectation(all_anew=True)
+
+    def request(self, request: Action | Answer | Dismiss) -> None:
+        """Somebody asks for this. Raises `Refusal`."""
+        question = self.question
+        match request:
+            case New():
+                self.waiting.clear()
+                self._play(request)
+            case Answer() | Dismiss() if not question:
+                raise IllegalAction("no_question", "Nothing is in question.")
+            case Dismiss():
+                del self.waiting[0]
+            case Answer():
+                self._answer(request)
+            case Throw() if question and question.kind == "reading":
+                self._answer(Answer(request.dice))
+            case Throw() | Hold() | Stand() | Decline() | Handover() if question:
+                raise _question_open()
+            case Undo() if self.waiting and self.waiting[-1].handed_over:
+                if self.game and isinstance(self.game.latest.action, Stand):
+                    self.waiting.clear()  # Undoing the handover itself puts its throws back in the game.
+                self._play(request)
+            case Undo() | Retract() if self.waiting:
+                del self.waiting[-1]
+            case Correct(throw=None) if self.waiting:
+                self._reread(-1, request.dice)
+            case Correct() if self.game:
+                self._note_misread(find_throw(self.game.latest, request.throw)[1], request.dice)
+                self.waiting = [waiting for waiting in self.waiting if not waiting.turned]
+                self._play(request)
+            case Handover() if self.game:
+                step, throws = hand_over(self.game.latest)
+                self._play(request)
+                throws[0] = replace(throws[0], kept=())
+                early = isinstance(step.action, Stand)
+                self.waiting[:0] = [
+                    Waiting(throw.dice, throw.kept, early=early, handed_over=True, seen=throw.by is Source.CAMERA)
+                    for throw in throws
+                ]
+            case _:
+                self._play(request)
+        self._settle()
+
+    def sight(self, event: events.Event) -> None:
+        """The camera saw this. With no game going on, dice are only shown."""
+        if not self.game or self.game.state.phase is Phase.OVER:
+            return
+        state = self.game.state
+        last = self.waiting[-1] if self.waiting else None
+        was_turned = last is not None and last.turned
+        if was_turned:
+            del self.waiting[-1]
+        if isinstance(event, events.Throw):
+            doubt = None if event.sure else event.doubt or "unsure"
+            if was_turned and not includes(state.hand, event.kept):
+                doubt = doubt or "turned"
+            if len(self.waiting) >= MAX_WAITING:
+                raise IllegalAction("too_many_waiting", "Too many throws are waiting. Answer the question first.")
+            self.waiting.append(Waiting(event.dice, event.kept, doubt))
+        elif last and not was_turned:
+            if isinstance(event, events.Reread) and last.doubt:
+                self.waiting[-1] = last.read_as(event.dice)
+            elif event.dice != last.dice and not self.expectation.all_anew:
+                self.waiting[-1] = last.read_as(event.dice, "turned")
+        elif _in_mid_turn(state) and event.dice != state.hand:
+            self.waiting.append(Waiting(event.dice, doubt="turned", turned=True))
+        self._settle()
+
+    def stand_when_due(self) -> None:
+        """Done was pressed by a player whose throw still waits for the shop to close."""
+        self.waiting[-1] = replace(self.waiting[-1], stands=True)
+
+    def _play(self, action: Action) -> State:
+        self.game = play(self.game, action)
+        self.actions.append(action)
+        return self.game.state
+
+    def _answer(self, answer: Answer) -> None:
+        question = self.question
+        assert question and self.game
+        if question.kind != "whose":
+            if answer.player is not None:
+                raise _question_open()
+            self._reread(0, answer.dice or question.dice)
+        elif answer.player not in question.players:
+            raise _question_open()
+        else:
+            offered = self.game.state.extra_turn_offered
+            if answer.player == question.players[1] and offered:
+                self._play(Decline())
+            elif answer.player == question.players[0] and not offered:
+                self.waiting.clear()  # They threw for an extra turn that a purchase, or reaching 21, took away.
+            self.waiting = [replace(waiting, early=False) for waiting in self.waiting]
+
+    def _reread(self, index: int, dice: Dice) -> None:
+        """A person says what a waiting reading is."""
+        waiting = self.waiting[index]
+        self._note_misread(waiting.throw, dice)
+        if not waiting.turned:
+            self.waiting[index] = waiting.read_as(dice)
+            return
+        del self.waiting[index]
+        if self.game and dice != self.game.state.hand:
+            self._play(Correct(dice))
+
+    def _note_misread(self, throw: Throw, dice: Dice) -> None:
+        if throw.by is Source.CAMERA and throw.dice != dice:
+            self.misread = (throw.dice, dice)
+
+    def _settle(self) -> None:
+        """Play the waiting throws, in order, as far as they go without an answer."""
+        while self.game and self.waiting:
+            state, first = self.game.state, self.waiting[0]
+            if state.phase is Phase.OVER:
+                self.waiting.clear()
+            elif state.phase is Phase.SHOP:
+                self.waiting = [replace(waiting, early=True) for waiting in self.waiting]
+                return
+            elif not first.turned and (refusal := _cannot_count(state, first)):
+                self.dropped = refusal
+                del self.waiting[0]
+            elif self.question:
+                return
+            else:
+                self.waiting = [replace(waiting, early=False) for waiting in self.waiting[1:]]
+                if _in_mid_turn(self._play(first.throw)) and first.stands:
+                    self._play(Stand())
+
+
+def refuse_computer(state: State, seat: Seat) -> Refusal | None:
+    """The refusal of real dice or buttons on behalf of a seat where a computer plays."""
+    if seat not in state.seats or not state.setup.strength(seat):
+        return None
+    name = state.players[seat]
+    return IllegalAction("computer_seat", f"{name} is a computer, and plays by itself.", name=name)
+
+
+def _cannot_count(state: State, waiting: Waiting) -> Refusal | None:
+    if waiting.kept and not state.hand:
+        return IllegalAction("needs_all_five", "The first throw of a turn is of all five dice.")
+    return refuse_computer(state, state.active)
+
+
+def _in_mid_turn(state: State) -> bool:
+    return state.phase is Phase.TURN and bool(state.hand)
+
+
+def _question_open() -> IllegalAction:
+    return IllegalAction("question_open", "The table has a question, which must be answered first.")

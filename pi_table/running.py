@@ -1,0 +1,87 @@
+"""Puts a table together from its parts, serves it, and takes it apart again."""
+
+import argparse
+import logging
+import time
+import webbrowser
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import cv2
+
+from hardware.camera import Camera
+from hardware.feed import CameraFeed
+from pi_table.analysis.computer import Computer
+from pi_table.config import Config
+from pi_table.eye import Eye
+from pi_table.store import Store
+from pi_table.table import Table
+from pi_table.watchdog import Watchdog
+from pi_table.web import create_app
+from pi_table.web.server import Server
+
+if TYPE_CHECKING:
+    from pi_table.demo import SimulatedTable
+
+clock = time.monotonic
+
+
+def add_serving_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--port", type=_port, metavar="N", help="the dashboard's port (default: 8021; 0 picks one)")
+    parser.add_argument("--data", type=Path, metavar="DIR", help="the folder where games are kept")
+    parser.add_argument("--config", type=Path, metavar="FILE", help="a TOML file of settings")
+    parser.add_argument("--open", action="store_true", help="open the dashboard in this computer's browser")
+
+
+@contextmanager
+def open_table(data: Path, *, demo: bool = False) -> Iterator[Table]:
+    logging.basicConfig(level=logging.WARNING, format="%(name)s: %(message)s")
+    cv2.setNumThreads(1)  # The frames are small; more threads would only take cores from the buttons and the page.
+    # Absolute, as importing lgpio can move the working directory.
+    with closing(Store(data.absolute())) as store, closing(Table(store, clock, demo=demo)) as table:
+        yield table
+
+
+def serve(
+    table: Table,
+    config: Config,
+    args: argparse.Namespace,
+    open_camera: Callable[[], Camera] | None,
+    demo: "SimulatedTable | None" = None,
+) -> None:
+    """Run until interrupted."""
+    watchdog = Watchdog(clock)
+    with ExitStack() as stack:
+        port = config.port if args.port is None else args.port
+        server = stack.enter_context(closing(Server(create_app(table, config, demo=demo), config.host, port)))
+        if open_camera:
+            table.eye = stack.enter_context(closing(Eye(table, CameraFeed(open_camera, clock))))
+            table.eye.start()
+        computer = stack.enter_context(closing(Computer(table, clock)))
+        stack.callback(table.close)  # First: it ends the event streams, and wakes the computer.
+        table.step()
+        table.start(watchdog.feed)
+        computer.start()
+        _announce(table, server)
+        if args.open:
+            webbrowser.open(f"http://127.0.0.1:{server.port}/")
+        watchdog.ready()
+        stack.callback(watchdog.stopping)
+        server.run()
+
+
+def _announce(table: Table, server: Server) -> None:
+    print(f"On this computer, open http://127.0.0.1:{server.port}/")
+    if addresses := server.addresses():
+        print(f"On the tablet, open {' or '.join(addresses)}")
+    for notice in table.view()["notices"]:
+        print(notice["message"])
+    print("Press Ctrl+C to stop. Every action is saved as it happens.", flush=True)
+
+
+def _port(text: str) -> int:
+    if not (text.isascii() and text.isdecimal() and len(text) <= 5 and int(text) <= 65535):
+        raise argparse.ArgumentTypeError(f"a port is a number from 0 to 65535, not {text!r}")
+    return int(text)

@@ -1,0 +1,58 @@
+"""How the writer shows the table to every other thread, without ever waiting for one."""
+
+import threading
+from dataclasses import dataclass
+from typing import Any
+
+from engine.game import Game
+from pi_table.match import Window
+from pi_table.sightings import Sighting
+from vision.events import Expectation
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """The table at one moment. Nothing in it is ever changed."""
+
+    serial: int
+    revision: int
+    game_id: int | None
+    game: Game | None
+    held_up: bool
+    """Whether a question is open."""
+    expect: Expectation
+    window: Window | None
+    in_question: Sighting | None
+    shown: dict[str, Any]
+
+    def view(self, now: float) -> dict[str, Any]:
+        """The state for a screen. It gets the seconds left, as its clock need not agree with the table's."""
+        window = self.window and {
+            "seconds_left": round(max(0.0, self.window.closes_at - now), 3),
+            "seconds": self.window.seconds,
+        }
+        return {**self.shown, "window": window}
+
+
+class Showcase:
+    """Holds the latest snapshot, and wakes those who wait for the next."""
+
+    def __init__(self, first: Snapshot) -> None:
+        self.latest = first
+        self.closed = False
+        self._changed = threading.Condition()
+
+    def publish(self, snapshot: Snapshot) -> None:
+        with self._changed:
+            self.latest = snapshot
+            self._changed.notify_all()
+
+    def wait(self, serial: int, timeout: float) -> Snapshot:
+        with self._changed:
+            self._changed.wait_for(lambda: self.closed or self.latest.serial != serial, timeout)
+            return self.latest
+
+    def close(self) -> None:
+        with self._changed:
+            self.closed = True
+            self._changed.notify_all()

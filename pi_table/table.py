@@ -1,0 +1,259 @@
+"""The running table: one writer takes everything that happens, in the order in which it happened."""
+
+import logging
+import threading
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future
+from dataclasses import asdict, replace
+from functools import partial
+from typing import Any, TypeVar
+
+from engine.actions import Buy, Claim
+from engine.errors import IllegalAction, Refusal
+from hardware.errors import HardwareError
+from hardware.panel import Panel
+from pi_table import tones
+from pi_table.clock import Clock
+from pi_table.controls import Controls
+from pi_table.eye import PICTURE_SIDE_PX, Eye, Tray, to_jpeg
+from pi_table.inbox import Inbox, Job
+from pi_table.match import Change, Match
+from pi_table.notice import Notice
+from pi_table.requests import parse_request
+from pi_table.sightings import Sightings
+from pi_table.snapshot import Showcase, Snapshot
+from pi_table.store import Store
+from pi_table.view import match_to_json
+from vision.events import Event, Expectation, Region
+from vision.reading import Image
+
+IDLE_SECONDS = 0.25
+"""How often an idle writer looks at the camera's health and feeds the watchdog."""
+
+_Result = TypeVar("_Result")
+log = logging.getLogger(__name__)
+
+
+class Table:
+    """Any thread may call `submit`, `call`, `report` and the readers.
+
+    After `start`, a thread of its own is the writer. Until then the caller is: `submit` and `call` run at once, and
+    `step` does whatever else is due on the clock.
+    """
+
+    def __init__(self, store: Store, clock: Clock, *, demo: bool = False) -> None:
+        self.store = store
+        self.eye: Eye | None = None
+        self._clock = clock
+        self._demo = demo
+        self._inbox = Inbox()
+        self._match = Match(store, clock, self._after_change)
+        self._controls = Controls(self._match, clock)
+        self._sightings = Sightings()
+        self._writing = threading.RLock()
+        self._thread: threading.Thread | None = None
+        self._showcase = Showcase(self._take_snapshot(0))
+
+    def attach_panel(self, panel: Panel | HardwareError) -> None:
+        """Before `start`: give the table its buttons, or the reason why it has none."""
+        if isinstance(panel, Panel):
+            self._controls.panel = panel
+        else:
+            self._controls.absence = panel
+        self.step()
+
+    def start(self, heartbeat: Callable[[], None] = lambda: None) -> None:
+        self._thread = threading.Thread(target=self._write, args=(heartbeat,), name="table", daemon=True)
+        self._thread.start()
+
+    def close(self) -> None:
+        """Stop writing. The store and the devices stay their opener's to close."""
+        self._showcase.close()
+        self.wake()
+        if self._thread:
+            self._thread.join()
+        self._inbox.close()
+
+    @property
+    def closed(self) -> bool:
+        return self._showcase.closed
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return self._showcase.latest
+
+    @property
+    def expectation(self) -> Expectation:
+        return self.snapshot.expect
+
+    @property
+    def region(self) -> Region | None:
+        region = self.store.settings.region
+        return Region(*region) if region else None
+
+    def view(self) -> dict[str, Any]:
+        return self.snapshot.view(self._clock())
+
+    def wait(self, serial: int, timeout: float) -> Snapshot:
+        """The latest snapshot, once its serial is another, the timeout has passed or the table has closed."""
+        return self._showcase.wait(serial, timeout)
+
+    def question_picture(self) -> bytes | None:
+        sighting = self.snapshot.in_question
+        return to_jpeg(sighting.image, sighting.reading, PICTURE_SIDE_PX) if sighting else None
+
+    def post(self, value: Mapping[str, object]) -> "Future[Snapshot]":
+        """Queue one action, given as JSON."""
+        at = self._clock()
+        request, revision = parse_request(value)
+
+        def work() -> Snapshot:
+            if revision not in (None, self._match.revision):
+                raise IllegalAction("stale", "The game has moved on since that screen was drawn.")
+            self._match.request(request, at)
+            return self._publish()
+
+        return self._inbox.put(Job(at, work, races=isinstance(request, Claim | Buy))).done
+
+    def submit(self, value: Mapping[str, object]) -> dict[str, Any]:
+        """Take one action, given as JSON, and give the state once it is stored. Raises `Refusal`."""
+        return self._outcome(self.post(value)).view(self._clock())
+
+    def call(self, change: Callable[[Store], _Result]) -> _Result:
+        """Change the store as the writer, and take up whichever game is then the current one."""
+
+        def work() -> _Result:
+            try:
+                return change(self.store)
+            finally:
+                if self.store.revision != self._match.revision:
+                    self._match.load()
+                self._publish()
+
+        done: Future[_Result] = self._inbox.put(Job(self._clock(), work)).done
+        return self._outcome(done)
+
+    def report(self, tray: Tray, events: list[Event], image: Image) -> None:
+        """Queue what the camera has seen."""
+        for event in events:
+            self._queue(self._clock(), partial(self._sight, event, image))
+        self._queue(self._clock(), partial(setattr, self._sightings, "tray", tray))
+
+    def wake(self) -> None:
+        self._inbox.wake()
+
+    def next_deadline(self) -> float | None:
+        """When `step` next has work, if nothing happens first."""
+        now = self._clock()
+        window = self._match.deadline
+        if window is not None and self._controls.race_undecided_since() <= window <= now:
+            window = None  # It is waiting for the panel, which has a deadline of its own.
+        return min((at for at in (window, *self._controls.deadlines(now)) if at is not None), default=None)
+
+    def step(self) -> None:
+        """Do everything that is due."""
+        with self._writing:
+            now = self._clock()
+            self._controls.sounds = self.store.settings.sounds
+            for press in self._controls.poll(now):
+                if press.part != "knock":
+                    self._queue(press.t, partial(self._controls.buttons.press, press), races=press.part == "buzzer")
+                elif self.eye:
+                    self.eye.knock(press.t)
+            undecided_since = self._controls.race_undecided_since()
+            while job := self._inbox.take(now, undecided_since):
+                self._match.expire(min(job.at, undecided_since))
+                try:
+                    job.done.set_result(job.work())
+                except Exception as error:
+                    job.done.set_exception(error)
+            self._attempt(partial(self._controls.buttons.finish_done, now, self._sightings.tray.status.moving))
+            self._match.expire(min(now, undecided_since))
+            self._publish()
+
+    def _write(self, heartbeat: Callable[[], None]) -> None:
+        while not self.closed:
+            try:
+                self.step()
+            except Exception:  # The heartbeat stops for as long as this goes on, so systemd restarts the table.
+                log.exception("The table could not take its next step")
+                self._inbox.sleep(IDLE_SECONDS)
+                continue
+            heartbeat()
+            deadline = self.next_deadline()
+            self._inbox.sleep(IDLE_SECONDS if deadline is None else min(IDLE_SECONDS, deadline - self._clock()))
+
+    def _outcome(self, done: "Future[_Result]") -> _Result:
+        if self._thread:
+            return done.result()
+        self.step()
+        return done.result(timeout=0)
+
+    def _queue(self, at: float, work: Callable[[], None], *, races: bool = False) -> None:
+        self._inbox.put(Job(at, partial(self._attempt, work), races))
+
+    def _attempt(self, work: Callable[[], None]) -> None:
+        """Work that nobody waits for: its refusal goes to the piezo and the screens."""
+        try:
+            work()
+        except Refusal as refusal:
+            self._controls.refuse(refusal)
+        except Exception:  # One fault must not silence the camera or the buttons.
+            log.exception("A press or a sighting could not be handled")
+
+    def _sight(self, event: Event, image: Image) -> None:
+        self._sightings.add(event, image)
+        referee = self._match.referee
+        referee.sight(event)
+        self._match.commit(referee)
+
+    def _after_change(self, change: Change) -> None:
+        if self._match.state:
+            self._controls.play(tones.tune_for(change, self._match.state))
+        if change.dropped:
+            self._controls.refuse(change.dropped)
+        if change.misread and (sighting := self._sightings.of(change.misread[0])):
+            read, corrected = change.misread
+            self.store.keep_misread(to_jpeg(sighting.image), read, corrected)
+
+    def _publish(self) -> Snapshot:
+        self._controls.show(self._clock())
+        latest = self.snapshot
+        snapshot = self._take_snapshot(latest.serial)
+        if (snapshot.shown, snapshot.window) != (latest.shown, latest.window):
+            self._showcase.publish(replace(snapshot, serial=latest.serial + 1))
+        return self.snapshot
+
+    def _take_snapshot(self, serial: int) -> Snapshot:
+        match, referee = self._match, self._match.referee
+        question = referee.question
+        sighting = self._sightings.of(question.dice) if question else None
+        camera = asdict(self.eye.status()) if self.eye else {"state": "none", "code": "", "message": ""}
+        shown = match_to_json(match, has_picture=sighting is not None) | self._controls.to_json(self._clock())
+        shown |= {
+            "demo": self._demo,
+            "camera": camera,
+            "tray": self._sightings.to_json(),
+            "notices": [asdict(notice) for notice in self._notices(camera)],
+        }
+        return Snapshot(
+            serial=serial,
+            revision=match.revision,
+            game_id=match.game_id,
+            game=match.game,
+            held_up=question is not None,
+            expect=referee.expectation,
+            window=match.window,
+            in_question=sighting,
+            shown=shown,
+        )
+
+    def _notices(self, camera: dict[str, str]) -> list[Notice]:
+        notices = list(self.store.notices)
+        if (refusal := self._match.store_notice) and all(notice.code != refusal.code for notice in notices):
+            notices.append(refusal)
+        if camera["state"] == "none":
+            notices.append(Notice("no_camera", "No camera is set up. Enter the dice on the screen."))
+        elif camera["state"] == "failed":
+            notices.append(Notice(camera["code"], f"{camera['message']} Until then, enter the dice on the screen."))
+        return notices + self._controls.notices()

@@ -1,0 +1,123 @@
+"""The game as screens are told it. Whatever is legal or would score is worked out here, so that no page has to."""
+
+from dataclasses import asdict
+from itertools import islice
+from typing import Any
+
+from engine.actions import HouseRules, Seat, Throw
+from engine.game import legal_actions
+from engine.history import Step
+from engine.notation import action_to_json
+from engine.rules import swaps_for
+from engine.scoring import combination, points
+from engine.shop import FIRST_SHOP, price, swapped
+from engine.state import TARGET, THROWS_PER_TURN, Phase, State, Turn
+from pi_table.match import Match
+
+RECENT_THROWS = 6
+
+_LOBBY: dict[str, Any] = {
+    "phase": "lobby",
+    "shop": list(FIRST_SHOP),
+    "prices": [price(face) for face in FIRST_SHOP],
+    "rules": asdict(HouseRules()),
+    **dict.fromkeys(("active", "loser", "claimant", "opener", "opening", "points", "combination", "last_turn")),
+    **dict.fromkeys(("round", "throws"), 0),
+    **dict.fromkeys(("chances", "hints", "last_round", "extra_turn_offered"), False),
+    **{name: [] for name in ("scores", "winners", "players", "hand", "held", "kept")},
+    **{name: [] for name in ("computers", "needs", "barred", "swaps")},
+}
+
+
+def match_to_json(match: Match, *, has_picture: bool) -> dict[str, Any]:
+    question = match.question
+    throws = islice(match.game.latest.throws(), RECENT_THROWS) if match.game else ()
+    return {
+        **(_state_to_json(match.state) if match.state else _LOBBY),
+        "revision": match.revision,
+        "game": match.game_id,
+        "target": TARGET,
+        "throws_per_turn": THROWS_PER_TURN,
+        "legal": _legal(match),
+        "held_at": match.held_at,
+        "recent_throws": [_throw_to_json(step, throw) for step, throw in throws],
+        "last_action": action_to_json(match.last_action) if match.last_action else None,
+        "waiting": [list(waiting.dice) for waiting in match.waiting if not waiting.turned],
+        "question": question
+        and {
+            "id": match.revision,
+            "kind": question.kind,
+            "dice": list(question.dice),
+            "doubt": question.doubt,
+            "picture": has_picture,
+            "players": list(question.players),
+        },
+    }
+
+
+def turn_to_json(turn: Turn) -> dict[str, Any]:
+    buy = turn.purchase
+    return {
+        "number": turn.number,
+        "round": turn.round,
+        "seat": turn.seat,
+        "stood": list(turn.stood),
+        "hand": list(turn.hand),
+        "points": turn.points,
+        "combination": combination(turn.hand).value,
+        "purchase": buy and {"player": buy.player, "take": buy.take, "give": buy.give, "price": price(buy.take)},
+        "scores": list(turn.scores),
+    }
+
+
+def _legal(match: Match) -> list[str]:
+    legal = legal_actions(match.game)
+    if match.waiting:
+        legal += [name for name in ("undo", "correct", "retract") if name not in legal]
+    if match.question:
+        moves = ("throw", "hold", "stand", "decline", "handover")
+        return [name for name in legal if name not in moves] + ["answer", "dismiss"]
+    return [*legal, "toggle"] if "hold" in legal else legal
+
+
+def _state_to_json(state: State) -> dict[str, Any]:
+    opening = {"contenders": list(state.contenders), "sixes": list(state.sixes)}
+    return {
+        **state.to_json(),
+        "rules": asdict(state.rules),
+        "computers": [state.setup.strength(seat) for seat in state.seats],
+        "chances": state.setup.chances,
+        "hints": state.setup.hints,
+        "needs": [TARGET - score for score in state.scores],
+        "opener": state.opener,
+        "opening": opening if state.phase is Phase.OPENING else None,
+        "last_round": state.last_round,
+        "extra_turn_offered": state.extra_turn_offered,
+        "kept": list(state.kept),
+        "points": points(state.hand) if state.hand else None,
+        "combination": combination(state.hand).value if state.hand else None,
+        "prices": [price(face) for face in state.shop],
+        "barred": sorted(state.barred),
+        "swaps": [_swaps_to_json(state, seat) for seat in state.seats],
+        "last_turn": turn_to_json(state.last_turn) if state.last_turn else None,
+    }
+
+
+def _swaps_to_json(state: State, seat: Seat) -> list[dict[str, Any]]:
+    outcomes = ((swap, swapped(state.hand, state.shop, swap)[0]) for swap in swaps_for(state, seat))
+    return [
+        {**swap._asdict(), "price": price(swap.take), "hand": list(hand), "points": points(hand)}
+        for swap, hand in outcomes
+    ]
+
+
+def _throw_to_json(step: Step, throw: Throw) -> dict[str, Any]:
+    before = step.before.state
+    return {
+        "number": step.state.throw_count,
+        "seat": before.active,
+        "round": before.round,
+        "throw": 0 if before.phase is Phase.OPENING else before.throws + 1,
+        "dice": list(throw.dice),
+        "by": throw.by,
+    }
