@@ -15,11 +15,18 @@ _COMPUTE_MODULE_3 = "a020a0"  # It has 46 pins, enough for SIX_SEATS.
 class _TimedPin(MockPWMPin):  # type: ignore[misc]
     """gpiozero's own mock pin stamps edges with the real time, and keeps every one."""
 
+    _pushed = False
+
+    def _set_pull(self, value: str) -> None:
+        if not self._pushed:  # A pull-up does not lift a button that is held down.
+            super()._set_pull(value)
+
     def clear_states(self) -> None:
         super().clear_states()
         self.states = deque[Any](maxlen=16)
 
     def edge(self, level: bool, t: float) -> None:
+        self._pushed = not level
         self._change_state(level)
         if self._when_changed is not None:
             self._when_changed()(t, int(level))

@@ -69,6 +69,10 @@ class _Input:
         queued = self._queued[0][0] if self._queued else math.inf
         return min(queued, self._next_event()) + GATHER_SECONDS
 
+    def undecided_since(self) -> float:
+        times = [edges[0][0] for edges in (self._queued, self._edges) if edges]
+        return min([*times, math.inf if self.switch.undecided_since is None else self.switch.undecided_since])
+
     def _next_event(self) -> float:
         return min(self._edges[0][0] if self._edges else math.inf, self.switch.due())
 
@@ -136,6 +140,12 @@ class Panel:
         note_at = self._notes[0][0] if self._notes else math.inf
         deadline = min(self._blink_at, note_at, *(each.deadline() for each in self._inputs))
         return deadline if deadline < math.inf else None
+
+    def undecided_since(self) -> float | None:
+        """The earliest edge of a buzzer that `poll` has neither reported nor discarded: it may yet win a race."""
+        edges = [each.undecided_since() for each in self._inputs if each.switch.part == "buzzer"]
+        since = min([math.inf, *edges, *(press.t for press in self._decided if press.part == "buzzer")])
+        return since if since < math.inf else None
 
     def show(self, lights: Lights) -> None:
         """Set every light."""

@@ -154,6 +154,7 @@ def _close_leaked_pipe(error: RuntimeError) -> None:
         half_made = frame.f_locals.get("self")
         if hasattr(half_made, "notifyme_w") and not getattr(half_made, "is_open", True):
             os.close(vars(half_made).pop("notifyme_w"))
+            vars(half_made)["notifymeread"].close()
 
 
 @contextmanager

@@ -1,0 +1,170 @@
+import queue
+import threading
+
+import numpy as np
+import pytest
+
+from hardware.camera import Frame
+from hardware.errors import CameraError
+from hardware.feed import MOST_THREADS, CameraFeed
+from pi_table.clock import ManualClock
+
+PATIENCE = 20  # Real seconds; only a failing test waits that long.
+
+
+class Puppet:
+    """A camera whose every open and read hangs until the test says what comes of it."""
+
+    name = "puppet"
+
+    def __init__(self):
+        self.clock = ManualClock()
+        self.feed = CameraFeed(self.open, self.clock, retry_seconds=0)
+        self.calls = queue.Queue()
+        self.closed = threading.Semaphore(0)
+        self.answers = []
+        self.feed.start()
+        self.await_call()
+
+    def open(self):
+        return self.hang("open")
+
+    def read(self):
+        return self.hang("read")
+
+    def close(self):
+        self.closed.release()
+
+    def hang(self, doing):
+        answer = queue.Queue()
+        self.answers.append(answer)
+        self.calls.put((doing, answer))
+        outcome = answer.get()
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome
+
+    def await_call(self):
+        self.doing, self.answer = self.calls.get(timeout=PATIENCE)
+
+    def give(self, outcome):
+        self.answer.put(outcome)
+        self.await_call()
+
+    def show(self, *times):
+        if self.doing == "open":
+            self.give(self)
+        for t in times:
+            self.give(Frame(np.zeros((2, 2, 3), np.uint8), t))
+
+    def newest(self):
+        found = self.feed.next_frame(0)
+        return found and (found[0].t, found[1])
+
+    def after(self, seconds):
+        self.clock.now += seconds
+        status = self.feed.status()
+        return status.state, status.code
+
+
+@pytest.fixture
+def camera():
+    puppet = Puppet()
+    yield puppet
+    for answer in puppet.answers:
+        answer.put(None)
+    puppet.feed.close()
+
+
+def test_a_slow_reader_gets_only_the_newest_frame_and_gets_it_once(camera):
+    assert camera.after(1) == ("starting", "")
+    camera.show(1, 2, 3)
+    assert camera.after(0) == ("ok", "")
+    assert camera.newest() == (3, 1)
+    assert camera.newest() is None
+    camera.show(4)
+    assert camera.newest() == (4, 1)
+
+
+@pytest.mark.parametrize("code", ["camera_unplugged", "camera_stalled"])
+def test_a_camera_that_fails_gives_its_cause_and_comes_back_as_a_new_run(camera, code):
+    camera.show(1)
+    camera.give(CameraError(code, "The cause."))
+    assert camera.after(0) == ("failed", code)
+    assert camera.feed.status().message == "The cause."
+    assert camera.closed.acquire(blocking=False)
+
+    camera.show(2)
+    assert camera.after(0) == ("ok", "")
+    assert camera.newest() == (2, 2)
+
+
+def test_a_camera_held_by_another_program_is_tried_until_it_is_free(camera):
+    for _ in range(50):
+        camera.give(CameraError("camera_busy", "Held."))
+        assert camera.after(1) == ("failed", "camera_busy")
+    camera.show(1)
+    assert camera.after(0) == ("ok", "")
+
+
+def test_any_error_of_a_driver_is_a_failure_and_not_the_end(camera):
+    camera.give(ZeroDivisionError("odd"))
+    assert camera.after(0) == ("failed", "camera_failed")
+    camera.show(1)
+    assert camera.newest() == (1, 1)
+
+
+def test_a_read_that_hangs_shows_within_5_s_and_what_follows_is_a_new_run(camera):
+    camera.show(1)
+    assert camera.after(1) == ("ok", "")
+    assert camera.after(3) == ("failed", "camera_stalled")
+    camera.show(2)
+    assert camera.after(0) == ("ok", "")
+    assert camera.newest() == (2, 2)
+
+
+def test_a_stall_that_nobody_looked_at_is_a_new_run_too(camera):
+    camera.show(1)
+    camera.clock.now += 4
+    camera.show(2)
+    assert camera.newest() == (2, 2)
+
+
+def test_an_open_that_hangs_shows_within_5_s_and_is_tried_afresh(camera):
+    assert camera.after(4.9) == ("failed", "camera_stalled")
+    camera.after(20)
+    camera.await_call()
+    camera.show(1)
+    assert camera.after(0) == ("ok", "")
+
+
+def test_a_read_that_never_returns_is_left_behind_and_its_late_frame_ignored(camera):
+    camera.show(1)
+    hung = camera.answer
+    camera.after(7)
+    camera.await_call()
+    assert camera.doing == "open"
+    camera.show(2)
+
+    hung.put(Frame(np.zeros((2, 2, 3), np.uint8), 99))
+    assert camera.closed.acquire(timeout=PATIENCE)
+    assert camera.newest() == (2, 2)
+    assert camera.after(0) == ("ok", "")
+
+
+def test_hung_threads_do_not_pile_up(camera):
+    before = set(threading.enumerate())
+    for _ in range(30):
+        camera.after(60)
+    for _ in range(MOST_THREADS - 1):
+        camera.await_call()
+    assert len(set(threading.enumerate()) - before) == MOST_THREADS - 1
+
+
+def test_an_ended_video_stays_ended_and_its_last_frame_is_not_lost(camera):
+    camera.show(1)
+    camera.answer.put(None)
+    assert camera.closed.acquire(timeout=PATIENCE)
+    assert camera.after(600) == ("ended", "")
+    assert camera.newest() == (1, 1)
+    assert camera.calls.empty()

@@ -1,0 +1,114 @@
+import os
+import subprocess
+import sys
+
+import cv2
+import numpy as np
+import pytest
+
+from hardware.camera import VideoFile, open_camera
+from hardware.errors import CameraError
+from hardware.feed import CameraFeed
+from pi_table.clock import ManualClock
+
+
+@pytest.fixture
+def video(tmp_path):
+    """Four seconds at 10 fps. Frame n has the blue level 5 n."""
+    path = tmp_path / "throw.avi"
+    writer = cv2.VideoWriter(str(path), cv2.VideoWriter_fourcc(*"MJPG"), 10, (64, 48))
+    for n in range(40):
+        image = np.full((48, 64, 3), (5 * n, 0, 0), np.uint8)
+        image[24:] = np.random.default_rng(n).integers(0, 255, (24, 64, 3))
+        writer.write(image)
+    writer.release()
+    return path
+
+
+def frames(camera):
+    return list(iter(camera.read, None))
+
+
+def test_every_frame_comes_in_order_with_the_videos_own_time(video):
+    found = frames(VideoFile(video))
+    assert [frame.t for frame in found] == pytest.approx([n / 10 for n in range(40)])
+    assert [round(frame.image[0, 0, 0] / 5) for frame in found] == list(range(40))
+
+
+def test_a_paced_video_plays_at_its_own_speed_on_the_clock(video):
+    clock = ManualClock(500)
+
+    def sleep(seconds):
+        clock.now += seconds
+
+    found = frames(VideoFile(video, paced=True, clock=clock, sleep=sleep))
+    assert [frame.t for frame in found] == pytest.approx([500 + n / 10 for n in range(40)])
+    assert clock.now == pytest.approx(503.9)
+
+
+@pytest.mark.parametrize("name", ["бросок 1.avi", "take:2.avi", "100%d.avi", "-x", os.fsdecode(b"caf\xe9.avi")])
+def test_a_video_may_have_any_name(video, name, monkeypatch):
+    monkeypatch.chdir(video.parent)
+    try:
+        video.rename(name)
+    except OSError:
+        pytest.skip("this file system does not allow the name")
+    assert len(frames(VideoFile(name))) == 40
+
+
+BAD_VIDEOS = {
+    "empty.mp4": (b"", "empty"),
+    "noise.mp4": (np.random.default_rng(1).bytes(9000), "not a video"),
+    "headless.mp4": (b"\0\0\0\x18ftypisom\0\0\2\0isomiso2" + bytes(500), "not a video"),
+    "notes.txt": (b"Anna owes Boris a game.\n" * 900, "not a video"),
+    "missing.mp4": (None, "no such"),
+    ".": (None, "folder"),
+}
+
+
+def test_a_bad_video_gives_one_clear_error_and_no_noise(tmp_path):
+    for name, (content, _) in BAD_VIDEOS.items():
+        if content is not None:
+            (tmp_path / name).write_bytes(content)
+    # In a process of its own, as FFmpeg takes its log level only once.
+    program = (
+        "import sys; from hardware.camera import VideoFile, CameraError\n"
+        "for name in sys.argv[1:]:\n"
+        "    try: VideoFile(name)\n"
+        "    except CameraError as error: print(error)"
+    )
+    paths = [str(tmp_path / name) for name in BAD_VIDEOS]
+    done = subprocess.run([sys.executable, "-c", program, *paths], capture_output=True, text=True, check=True)
+    assert done.stderr == ""
+    for line, path, (_, cause) in zip(done.stdout.splitlines(), paths, BAD_VIDEOS.values(), strict=True):
+        assert line.startswith(f"{path}: ")
+        assert cause in line.removeprefix(path)
+
+
+def test_a_video_that_breaks_off_says_so_and_is_not_played_twice(video):
+    video.write_bytes(video.read_bytes()[: video.stat().st_size // 2])
+    with pytest.raises(CameraError, match=r"throw\.avi: the video is damaged: it breaks off at 1\.\d s of 4\.0 s"):
+        frames(VideoFile(video))
+
+    opened = []
+    feed = CameraFeed(lambda: opened.append(True) or VideoFile(video), ManualClock(), retry_seconds=0)
+    feed.start()
+    while feed.status().state != "failed":
+        feed.next_frame(0.01)
+    assert feed.status().code == "video_damaged"
+    feed.next_frame(0)
+    assert feed.next_frame(0.05) is None
+    feed.close()
+    assert len(opened) == 1
+
+
+def test_any_other_camera_name_is_a_video(video):
+    assert open_camera(str(video)).read().image.shape == (48, 64, 3)
+    with pytest.raises(CameraError, match="the first webcam is usb:0"):
+        open_camera("usb:first")
+
+
+def test_importing_the_devices_loads_no_heavy_library():
+    program = "import sys, hardware.feed, hardware.panel, pi_table.config; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout.split()
+    assert not {"cv2", "numpy", "gpiozero", "picamera2", "lgpio"} & set(loaded)
