@@ -1,0 +1,101 @@
+"""Win chances, hints and reviews, as the JSON that the pages draw."""
+
+import time
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from engine import Game
+from engine.actions import Seat
+from engine.history import Step
+from engine.odds import advice
+from engine.odds.advice import Kind
+from engine.odds.review import Decision, review
+from engine.odds.solution import is_exact
+from engine.state import Phase, State
+from pi_table.analysis.solution import solution
+
+DIGITS = 4
+HINTED_MOVES = 3
+COSTLIEST_SHOWN = 3
+NOTICEABLE_COST = 0.0005
+"""A decision that cost less win chance than this is as good as the best."""
+BREATH_SECONDS = 0.001
+STEPS_PER_BREATH = 8
+
+
+def chances_to_json(state: State) -> dict[str, Any]:
+    """Each seat's chance, or None while the opening decides who goes first."""
+    chances = None if state.phase is Phase.OPENING else _rounded(advice.chances(solution(), state))
+    return {"exact": is_exact(state), "chances": chances}
+
+
+def hints_to_json(state: State) -> dict[str, Any]:
+    """A hint for each person who has a choice to make."""
+    people = [seat for seat in advice.deciders(state) if not state.setup.strength(seat)]
+    return {"exact": is_exact(state), "hints": [_hint(state, seat) for seat in people]}
+
+
+def review_to_json(game: Game) -> dict[str, Any]:
+    state, steps = game.state, game.latest.since()
+    judged = review(solution(), _unhurried(steps))
+    seats = []
+    for seat in state.seats:
+        own = [decision for decision in judged.decisions if decision.seat == seat]
+        slips = sorted((slip for slip in own if slip.cost >= NOTICEABLE_COST), key=lambda slip: -slip.cost)
+        seats.append(
+            {
+                "luck": round(float(judged.luck[seat]), DIGITS),
+                "choice": round(float(judged.choice[seat]), DIGITS),
+                "cost": round(sum(decision.cost for decision in own), DIGITS),
+                "decisions": len(own),
+                "best_decisions": len(own) - len(slips),
+                "costliest": [_slip(decision) for decision in slips[:COSTLIEST_SHOWN]],
+            }
+        )
+    return {
+        "exact": all(is_exact(step.state) for step in steps),
+        "players": list(state.players),
+        "winners": list(state.winners),
+        "chances": [_rounded(chances) for chances in judged.chances],
+        "seats": seats,
+    }
+
+
+def _hint(state: State, seat: Seat) -> dict[str, Any]:
+    """The best few moves, and always the one that changes nothing, to compare them with."""
+    ranked = [(move, float(worth[seat])) for move, worth in advice.options(solution(), state, seat).items()]
+    top = ranked[0][1]
+    moves = [
+        {**move.to_json(), "chance": round(chance, DIGITS), "cost": round(max(0.0, top - chance), DIGITS)}
+        for place, (move, chance) in enumerate(ranked)
+        if place < HINTED_MOVES or move.kind in (Kind.STAND, Kind.PASS)
+    ]
+    return {"seat": seat, "moves": moves}
+
+
+def _slip(decision: Decision) -> dict[str, Any]:
+    state = decision.state
+    return {
+        "turn": decision.turn,
+        "round": state.round,
+        "active": state.active,
+        "scores": list(state.scores),
+        "shop": list(state.shop),
+        "hand": list(state.hand),
+        "throws": state.throws,
+        "played": decision.played.to_json(),
+        "best": decision.best.to_json(),
+        "cost": round(decision.cost, DIGITS),
+    }
+
+
+def _unhurried(steps: Iterable[Step]) -> Iterator[Step]:
+    """The steps, with a pause now and then in which the table's threads have the interpreter to themselves."""
+    for count, step in enumerate(steps, 1):
+        if count % STEPS_PER_BREATH == 0:
+            time.sleep(BREATH_SECONDS)
+        yield step
+
+
+def _rounded(chances: Iterable[float]) -> list[float]:
+    return [round(float(chance), DIGITS) for chance in chances]
