@@ -49,6 +49,8 @@ class Match:
         self._clock = clock
         self._on_change = on_change
         self.store_notice: Notice | None = None
+        self.window: Window | None = None
+        self.deadline: float | None = None
         self._held_at = [False] * HAND_SIZE
         self.load()
 
@@ -133,11 +135,11 @@ class Match:
     def _restart_timers(self) -> None:
         self.changed_at = self._clock()
         state = self.state
-        self.window: Window | None = None
+        self.window = None
         if state and state.phase is Phase.SHOP:
             seconds = state.rules.shop_seconds if self._unclaimed else state.rules.choose_seconds
             self.window = Window(self.changed_at, seconds)
-        self.deadline: float | None = self.window.closes_at if self.window else None
+        self.deadline = self.window.closes_at if self.window else None
 
 
 def _pick(hand: Dice, places: list[bool]) -> Dice:

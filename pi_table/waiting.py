@@ -38,4 +38,4 @@ class Waiting:
     @classmethod
     def from_json(cls, value: dict[str, Any]) -> "Waiting":
         kept = value["kept"]
-        return cls(**value | {"dice": tuple(value["dice"]), "kept": None if kept is None else tuple(kept)})
+        return replace(cls(**value), dice=tuple(value["dice"]), kept=None if kept is None else tuple(kept))
