@@ -1,36 +1,146 @@
-"""Timed frames in, throws out."""
+"""Timed frames in, throws out: cheap work on every frame, and a full read only when the dice rest."""
 
-from typing import Any
+from collections import deque
 
-from vision.events import Event, Expectation, Region, Status
-from vision.reading import Image, Reading
+from vision.events import Event, Expectation, Region, Status, Throw, Turned
+from vision.reading import Die, Image, Reading
+from vision.tracking.evidence import sight
+from vision.tracking.ledger import Ledger
+from vision.tracking.motion import Motion
+from vision.tracking.rulings import MISSING_SECONDS, Rulings
+from vision.tracking.tray_reader import DiceReader, TrayReader
+
+REST_SECONDS = 0.19  # Two frames at 10 fps, three at 15, with room for their jitter.
+_SECOND_LOOK_SECONDS = 0.19
+_PATIENCE_SECONDS = 0.55  # A doubtful reading gets this long to clear up before it becomes a question.
+_SHADOW_SECONDS = 1.0  # Dice that read surely under something this still are in a shadow, not under a finger.
+_FURNITURE_SECONDS = 3.0  # What lies still for this long is part of the tray.
+_RESTLESS_SECONDS = 2.0  # With something always moving in view, the dice are read this often all the same.
 
 
 class Tracker:
-    """Follows the dice in a tray from rest to rest."""
+    """Follows the dice in a tray from rest to rest, and tells a throw from handling.
 
-    def __init__(self, reader: Any = None, *, count: int = 5) -> None:
+    One thread calls `feed` and `reset`. Any thread may call `knock`, and set `region` and `expect`.
+    """
+
+    def __init__(self, reader: DiceReader | None = None, *, count: int = 5) -> None:
         self.region: Region | None = None
         self.expect = Expectation()
-        self._reader = reader
+        self._reader = TrayReader(reader, count)
         self._count = count
+        self._knocks: deque[float] = deque(maxlen=64)
+        self.reset()
 
     @property
     def reading(self) -> Reading | None:
         """The latest reading at rest, in the coordinates of the whole picture."""
-        return None
+        return self._reading
 
     @property
     def status(self) -> Status:
         """What the screen may say between throws."""
-        return Status()
-
-    def feed(self, image: Image, t: float) -> list[Event]:
-        """Take the frame of time `t`, in seconds."""
-        return []
+        return self._status
 
     def knock(self, t: float) -> None:
         """The vibration sensor fired at time `t`, on the clock of the frames."""
+        self._knocks.append(t)
 
     def reset(self) -> None:
-        """Forget the tray: whatever lies there at the next rest is no throw."""
+        """Forget the tray. Whatever lies there in the next frame is no throw."""
+        self._motion: Motion | None = None
+        self._view: tuple[tuple[int, ...], Region | None] = ((), None)
+        self._ledger = Ledger(self._count)
+        self._rulings = Rulings(self._ledger, self._count)
+        self._reading: Reading | None = None
+        self._status = Status()
+        self._previous: Image | None = None
+        self._read_at = self._arrived_at = 0.0
+        self._doubted_at: float | None = None
+
+    def feed(self, image: Image, t: float) -> list[Event]:
+        """Take the frame of time `t`, in seconds, and give what it decides. The image must not be written to later."""
+        expect, view = self.expect, (image.shape, self.region)
+        if self._motion is not None and (view != self._view or t < self._motion.t):
+            self.reset()
+        self._rulings.believe(expect.hand)
+        if self._motion is None:
+            self._motion, self._view = Motion(image, t, view[1]), view
+            read = True
+        else:
+            if self._motion.see(image, t):
+                for die in self._ledger.lying:
+                    die.spot.watch(self._motion)
+            read = self._read_is_due(self._motion)
+        if read:
+            self._read(image, self._motion, expect)
+        event = self._decide(self._motion, expect)
+        self._previous = image
+        self._status = Status(
+            moving=t - self._motion.moved_at < REST_SECONDS or self._doubted_at is not None,
+            missing=self._rulings.missing(expect) if t - self._arrived_at >= MISSING_SECONDS - REST_SECONDS else 0,
+            turn_back=() if expect.all_anew else tuple(sorted(die.value for die in self._ledger.lying if die.knocked)),
+        )
+        return [event] if event else []
+
+    def _read_is_due(self, motion: Motion) -> bool:
+        t = motion.t
+        waits = (REST_SECONDS, _SHADOW_SECONDS, _FURNITURE_SECONDS) if motion.hand_in_view else (REST_SECONDS,)
+        if any(self._read_at < motion.moved_at + wait <= t for wait in waits):
+            return True
+        if t - self._read_at < _SECOND_LOOK_SECONDS:
+            return False
+        if t - motion.moved_at >= REST_SECONDS:
+            return self._doubted_at is not None
+        if self._read_at < motion.settled_at() + REST_SECONDS <= t:
+            return True
+        return t - max(self._read_at, motion.restless_since) >= _RESTLESS_SECONDS
+
+    def _read(self, image: Image, motion: Motion, expect: Expectation) -> None:
+        t = motion.t
+        motion.take_stock()
+        still_for = t - motion.moved_at
+        first = self._reading is None
+        clear = still_for >= (_FURNITURE_SECONDS if motion.hand_in_view and not motion.upset else REST_SECONDS)
+
+        def in_view(die: Die) -> bool:
+            return first or clear or (t - motion.stirred_at(die) >= REST_SECONDS and not motion.under_hand(die))
+
+        def in_shadow(die: Die, doubt: str | None) -> bool:
+            return still_for >= _SHADOW_SECONDS and not doubt
+
+        known = [die.spot.die for die in self._ledger.lying]
+        found = self._reader.read(image, self._previous, self._view[1], afresh=self._doubted_at is not None)
+        knocks = list(self._knocks)
+        sightings = [
+            sight(die, doubt, image, motion, knocks)
+            for die, doubt in found.dice
+            if (in_view(die) or in_shadow(die, doubt)) and not self._is_a_mark(die, doubt, known, motion)
+        ]
+        if self._ledger.update(sightings, image, motion, in_view, all_anew=expect.all_anew):
+            self._arrived_at, self._doubted_at = t, None
+        if self._reader.die_size:
+            motion.expect_dice_of(self._reader.die_size)
+        motion.settle(everywhere=clear)
+        self._reading, self._read_at = found.reading, t
+
+    def _is_a_mark(self, die: Die, doubt: str | None, known: list[Die], motion: Motion) -> bool:
+        """Whether this is only a stain or a corner of the tray: doubtful, and there before anything came."""
+        if not doubt or any(abs(die.x - other.x) + abs(die.y - other.y) < die.size for other in known):
+            return False
+        return not motion.differs(die)
+
+    def _decide(self, motion: Motion, expect: Expectation) -> Event | None:
+        t = motion.t
+        if self._reading is None or (motion.rolls and motion.rolls[-1].t > self._read_at):
+            return None
+        event = self._rulings.decide(t, self._reading, expect, waited=t - self._arrived_at)
+        if isinstance(event, Turned) or (isinstance(event, Throw) and not event.sure):
+            if self._doubted_at is None:
+                self._doubted_at = t
+            if t - self._doubted_at < _PATIENCE_SECONDS:
+                return None
+        self._doubted_at = None
+        if event is not None:
+            self._rulings.announce(event)
+        return event

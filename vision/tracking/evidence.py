@@ -1,0 +1,138 @@
+"""How a die left its place, and how a die came to lie where it does."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import Enum, auto
+
+import cv2
+import numpy as np
+
+from vision.reading import Die, Image
+from vision.tracking.motion import NEVER, Motion, Roll
+
+_FACE_PX = 24
+_ROLL_PAUSE_SECONDS = 0.35  # Frames of one roll are never further apart, even at 10 fps with two dropped.
+
+
+class Way(Enum):
+    """How a die arrived."""
+
+    ROLLED = auto()
+    SET_DOWN = auto()
+    UNSEEN = auto()  # Frames were lost, or the whole picture changed just then.
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """A die at rest: how it reads, what speaks against that, and how it would have come here if it is new.
+
+    `travel` is how far it was seen to move free of a hand, in die sizes. `landed` is the vibration sensor's word.
+    """
+
+    die: Die
+    doubt: str | None
+    way: Way
+    travel: float
+    landed: bool
+    spot: "Spot"
+
+
+def apart(one: Die, other: Die) -> float:
+    """The distance between two dice, in die sizes."""
+    return 2 * math.hypot(one.x - other.x, one.y - other.y) / (one.size + other.size)
+
+
+class Spot:
+    """Keeps an eye on one lying die, to know when it was last there and what was near it when it went."""
+
+    def __init__(self, die: Die, image: Image, motion: Motion) -> None:
+        self.die = die
+        self._patch = motion.patch(die)
+        self._face = _face(image, die, 0)
+        self._there_at = motion.t
+        self._lost_at: float | None = None
+        self._hand_about = False
+        body = _crop(image, die, 0.7, 8).reshape(-1, 3).astype(np.float32)
+        self.colour = np.median(body, axis=0)
+
+    def watch(self, motion: Motion) -> None:
+        """Look again, in a frame in which something moved."""
+        if _likeness(motion.patch(self.die, 1), self._patch) > 0.85:
+            self._there_at, self._lost_at, self._hand_about = motion.t, None, False
+            return
+        if self._lost_at is None:
+            self._lost_at = motion.t
+        if motion.t - self._lost_at < 0.12:
+            self._hand_about |= motion.hand_in_view or motion.gap_at == motion.t
+
+    def taken(self, motion: Motion) -> bool:
+        """Whether a hand moved the die from here, and not another die or a bump."""
+        if self._lost_at is None:
+            return motion.covered_at(self.die) > motion.seen_at(self.die)  # Turned on the spot, if anything.
+        frames = {
+            roll.t for roll in motion.rolls if -0.15 <= roll.t - self._lost_at <= 0.22 and roll.distance(self.die) < 3
+        }
+        return self._hand_about and len(frames) < 2
+
+    def unchanged(self, image: Image) -> bool:
+        """Whether the very same face still lies here, whatever the light."""
+        return _likeness(_face(image, self.die, 2), self._face) > 0.9
+
+    def unlike(self, other: "Spot") -> float:
+        """How far the two dice differ in colour, from 0 to 1."""
+        return float(np.abs(self.colour - other.colour).sum() / (self.colour.sum() + other.colour.sum() + 30))
+
+
+def sight(die: Die, doubt: str | None, image: Image, motion: Motion, knocks: Iterable[float]) -> Sighting:
+    """Gather the evidence on a die that the reader found."""
+    since = motion.seen_at(die)
+    path = _path_to(die, [roll for roll in motion.rolls if roll.t > since])
+    frames = len({roll.t for roll in path})
+    handled = motion.covered_at(die) > since
+    blind = max(motion.gap_at, motion.upset_at) > since
+    if frames >= 2 or (frames == 1 and not handled and not blind):
+        way = Way.ROLLED
+    else:
+        way = Way.UNSEEN if blind else Way.SET_DOWN
+    stirred_at = motion.stirred_at(die)
+    landed = any(max(since, stirred_at - 2.5) < knock <= stirred_at + 0.15 for knock in knocks)
+    travel = max((_reach(roll, die) for roll in path), default=0.0)
+    if path and motion.covered_at(die) >= path[0].t:
+        travel = min(travel, 1.0)  # The hand was there at the end, so what seemed to roll may have been a fingertip.
+    return Sighting(die, doubt, way, travel, landed, Spot(die, image, motion))
+
+
+def _path_to(die: Die, rolls: list[Roll]) -> list[Roll]:
+    """The free movement that ended at this die, followed back in time as far as it runs without a break."""
+    end = max((roll.t for roll in rolls if roll.distance(die) < 0.6), default=NEVER)
+    path: list[Roll] = []
+    earliest = end
+    for roll in reversed(rolls):
+        if earliest - roll.t > _ROLL_PAUSE_SECONDS:
+            break
+        if roll.t <= end and roll.distance(die) < 0.6 + 60 * (end - roll.t):  # No die outruns 60 sizes a second.
+            path.append(roll)
+            earliest = roll.t
+    return path
+
+
+def _reach(roll: Roll, die: Die) -> float:
+    return math.hypot((roll.left + roll.right) / 2 - die.x, (roll.top + roll.bottom) / 2 - die.y) / die.size
+
+
+def _crop(image: Image, die: Die, die_sizes: float, side_px: int) -> Image:
+    height, width = image.shape[:2]
+    side = max(2, round(die.size * die_sizes))
+    centre = (min(max(die.x, 0.0), width - 1.0), min(max(die.y, 0.0), height - 1.0))
+    return cv2.resize(cv2.getRectSubPix(image, (side, side), centre), (side_px, side_px), interpolation=cv2.INTER_AREA)
+
+
+def _face(image: Image, die: Die, margin_px: int) -> Image:
+    """The pips alone: without the outline, which all six faces share."""
+    side = _FACE_PX + 2 * margin_px
+    return _crop(image, die, 0.72 * side / _FACE_PX, side)
+
+
+def _likeness(around: Image, patch: Image) -> float:
+    return float(cv2.matchTemplate(around, patch, cv2.TM_CCOEFF_NORMED).max())

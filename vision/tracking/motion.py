@@ -1,0 +1,230 @@
+"""The cheap work done on every frame: what moves, where a hand is, and what rolls free of it.
+
+Nothing here knows a colour. A hand is whatever is new, large and reaches in from the edge, a hard shadow included.
+"""
+
+import math
+from collections import deque
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.events import Region
+from vision.reading import Die, Image
+from vision.tracking.thumbnails import SQUARE, Mask, Reference, is_imprint, select, shrink
+
+THUMBNAIL_PIXELS = 192 * 144
+GAP_SECONDS = 0.45  # A whole roll fits between two frames this far apart.
+NEVER = -math.inf
+
+_USUAL_DIE = 0.065 * math.sqrt(THUMBNAIL_PIXELS)
+_HAND_AT_EDGE, _HAND_ANYWHERE = 4.5, 22  # In die faces; five touching dice with their shadows stay below the second.
+_SPECK_PIXELS = 5
+_TRAY_SLACK_PX, _STILL_SLACK_PX = 1.0, 0.4
+
+
+@dataclass(frozen=True)
+class Roll:
+    """Something small that moved in the frame of time `t` with no hand at it, and its box in the picture."""
+
+    t: float
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    def distance(self, die: Die) -> float:
+        """From the die's centre to the nearest point of the box, in die sizes."""
+        across = max(self.left - die.x, die.x - self.right, 0)
+        down = max(self.top - die.y, die.y - self.bottom, 0)
+        return math.hypot(across, down) / die.size
+
+
+class Motion:
+    """Compares a thumbnail of each frame with the last that moved, and with the tray as it last lay at rest.
+
+    The picture is `upset` when it has changed from side to side, as after a bump or a nudge of the camera.
+    """
+
+    def __init__(self, image: Image, t: float, region: Region | None) -> None:
+        height, width = image.shape[:2]
+        factor = max(1.0, math.sqrt(height * width / THUMBNAIL_PIXELS))
+        self._size = (max(1, round(width / factor)), max(1, round(height / factor)))
+        self._scale = self._size[0] / width
+        self._die_px = _USUAL_DIE
+        self._thumbnail = self._levelled = shrink(image, self._size)
+        self._relit = 0.0
+        shape = self._thumbnail.shape[:2]
+        self._inside = _region_mask(shape, region)
+        self._hand: Mask = np.zeros(shape, np.uint8)
+        self._islands: Mask = np.zeros(shape, np.uint8)
+        self._stirred_at = np.full(shape, NEVER)
+        self._covered_at = np.full(shape, NEVER)
+        self._seen_at = np.full(shape, t)
+        self._tray = Reference(self._thumbnail, _TRAY_SLACK_PX)
+        self._still = Reference(self._thumbnail, _STILL_SLACK_PX)
+        self.t = self.moved_at = self.restless_since = t
+        self.gap_at = self.upset_at = NEVER
+        self.upset = self.hand_in_view = False
+        self.rolls: deque[Roll] = deque(maxlen=1000)
+
+    def see(self, image: Image, t: float) -> bool:
+        """Take the next frame, and say whether anything moved."""
+        late = t - self.t > GAP_SECONDS
+        self.t = t
+        self._thumbnail = shrink(image, self._size)
+        self._levelled, self._relit = self._tray.level(self._thumbnail)
+        moved = self._still.changes(self._levelled)
+        if cv2.countNonZero(moved) >= _SPECK_PIXELS:
+            moved = self._still.solid(self._levelled, moved)
+        if cv2.countNonZero(moved) < _SPECK_PIXELS:
+            return False
+        self._still = Reference(self._levelled, _STILL_SLACK_PX)
+        self._stirred_at[moved > 0] = t
+        hand_before = self._hand
+        loose = self._find_hand()
+        self._covered_at[self._hand > 0] = t
+        if cv2.countNonZero(moved & self._inside) < _SPECK_PIXELS:
+            return False
+        if t - self.moved_at > 0.5:
+            self.restless_since = t
+        self.moved_at = t
+        if late:
+            self.gap_at = t
+        if self.upset:
+            self.upset_at = t
+        if not (self.upset and _spans(moved)):
+            self._note_rolls(moved & loose & self._inside & ~self._grow(self._hand | hand_before, 0.4))
+        return True
+
+    def take_stock(self) -> None:
+        """Before a read: what passed for a hand while it moved may prove to be only the place where one lay."""
+        if self.hand_in_view:
+            self._find_hand()
+
+    def settle(self, *, everywhere: bool) -> None:
+        """Take this frame as the tray at rest: around the hand, or `everywhere` if there is none."""
+        if everywhere:
+            self._tray = Reference(self._thumbnail, _TRAY_SLACK_PX)
+            self._still = Reference(self._thumbnail, _STILL_SLACK_PX)
+            self._hand = np.zeros_like(self._hand)
+            self.hand_in_view = self.upset = False
+            self._seen_at[:] = self.t
+        else:
+            clear = self._grow(self._hand | self._stirred_lately(), 0.5) == 0
+            self._learn(clear)
+            self._seen_at[clear] = self.t
+        self._islands = np.zeros_like(self._islands)
+
+    def expect_dice_of(self, size: float) -> None:
+        """Measure hands and rolls against dice of this side, in pixels of the picture."""
+        self._die_px = max(4.0, size * self._scale)
+
+    def settled_at(self) -> float:
+        """When the last thing stopped that differs from the last rest and is no hand."""
+        rolled_at = self.rolls[-1].t if self.rolls else NEVER
+        # Eroding drops the thin lines that a trembling camera draws along every edge.
+        changed = cv2.erode(self._islands & self._inside, SQUARE) > 0
+        return max(rolled_at, float(self._stirred_at[changed].max(initial=NEVER)))
+
+    def under_hand(self, die: Die) -> bool:
+        """Whether the hand, or its shadow, is on this die now."""
+        return self.hand_in_view and bool(self._hand[self._box(die, 0.5)].any())
+
+    def differs(self, die: Die) -> bool:
+        """Whether this place looks other than at the last rest."""
+        box = self._box(die, 0.5)
+        return bool((self._islands[box] | self._hand[box]).mean() > 25)
+
+    def stirred_at(self, die: Die) -> float:
+        """When something last moved at this place, a stray pixel or two aside."""
+        return float(np.sort(self._stirred_at[self._box(die, 0.5)], axis=None)[-3:][0])
+
+    def covered_at(self, die: Die) -> float:
+        """When a hand was last at or beside this place."""
+        return float(self._covered_at[self._box(die, 0.8)].max())
+
+    def seen_at(self, die: Die) -> float:
+        """When this place was last in plain view at rest."""
+        return float(self._seen_at[self._box(die, 0.3)].min())
+
+    def patch(self, die: Die, margin_px: int = 0) -> Image:
+        """The die and the cloth around it, in the thumbnail."""
+        side = 2 * (max(2, round(0.6 * die.size * self._scale)) + margin_px) + 1
+        return cv2.getRectSubPix(self._thumbnail, (side, side), self._centre(die))
+
+    def _centre(self, die: Die) -> tuple[float, float]:
+        return (
+            min(max(die.x * self._scale, 0.0), self._size[0] - 1.0),
+            min(max(die.y * self._scale, 0.0), self._size[1] - 1.0),
+        )
+
+    def _box(self, die: Die, reach: float) -> tuple[slice, slice]:
+        x, y = (int(value) for value in self._centre(die))
+        radius = round(reach * die.size * self._scale)
+        return slice(max(0, y - radius), y + radius + 1), slice(max(0, x - radius), x + radius + 1)
+
+    def _grow(self, mask: Mask, die_sizes: float) -> Mask:
+        side = 2 * max(1, round(die_sizes * self._die_px)) + 1
+        return cv2.dilate(mask, np.ones((side, side), np.uint8))
+
+    def _stirred_lately(self) -> Mask:
+        return (self._stirred_at > self.t - 0.12).astype(np.uint8) * 255
+
+    def _learn(self, where: Mask) -> None:
+        self._tray = Reference(np.where(where[..., None], self._levelled, self._tray.thumbnail), _TRAY_SLACK_PX)
+
+    def _find_hand(self) -> Mask:
+        """Split what differs from the tray into hand and islands. Gives the islands that touch no edge."""
+        changes = self._tray.changes(self._levelled)
+        solid = self._tray.solid(self._levelled, changes)
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(self._grow(solid, 0.2))
+        left, top, width, height, area = stats.T
+        right, bottom = left + width, top + height
+        at_edge = (left == 0) | (top == 0) | (right == self._size[0]) | (bottom == self._size[1])
+        is_hand = area > np.where(at_edge, _HAND_AT_EDGE, _HAND_ANYWHERE) * self._die_px**2
+        is_loose = ~is_hand & ~at_edge
+        is_hand[0] = is_loose[0] = False
+        large = select(labels, is_hand)
+        # No arm reaches all four sides at once, and none changes the light on the rest of the tray.
+        self.upset = _spans(large) or (self._relit > 0.15 and 0 < area[is_hand].sum() < 0.2 * labels.size)
+        self._hand = np.zeros_like(solid)
+        stirred = self._stirred_lately()
+        for label in np.flatnonzero(is_hand):
+            shape = (labels == label).astype(np.uint8) * 255
+            lies_still = cv2.countNonZero(shape & stirred) < 0.15 * area[label]
+            if lies_still and not self.upset and is_imprint(shape, self._levelled, self._tray.thumbnail):
+                self._learn(self._grow(shape, 0.3) > 0)
+            else:
+                self._hand |= shape
+        self.hand_in_view = cv2.countNonZero(self._hand) > 0
+        # Skin of the cloth's own hue is solid only along its outline.
+        self._hand |= changes & self._grow(self._hand, 0.8)
+        self._islands = solid & ~self._hand
+        return select(labels, is_loose)
+
+    def _note_rolls(self, free: Mask) -> None:
+        if cv2.countNonZero(free) < _SPECK_PIXELS:
+            return
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(free, SQUARE))
+        pixels = np.bincount(labels[free > 0], minlength=len(stats))
+        for (left, top, width, height, _), count in zip(stats[1:].tolist(), pixels[1:], strict=True):
+            if count >= max(_SPECK_PIXELS, self._die_px**2 / 16) and min(width, height) > self._die_px / 2:
+                box = (left, top, left + width, top + height)
+                self.rolls.append(Roll(self.t, *(edge / self._scale for edge in box)))
+
+
+def _region_mask(shape: tuple[int, ...], region: Region | None) -> Mask:
+    if region is None:
+        return np.full(shape, 255, np.uint8)
+    height, width = shape
+    mask = np.zeros(shape, np.uint8)
+    rows = slice(max(0, int(region.top * height)), math.ceil(region.bottom * height))
+    mask[rows, max(0, int(region.left * width)) : math.ceil(region.right * width)] = 255
+    return mask
+
+
+def _spans(mask: Mask) -> bool:
+    _, _, width, height = cv2.boundingRect(mask)
+    return bool(height > 0.85 * mask.shape[0] and width > 0.85 * mask.shape[1])

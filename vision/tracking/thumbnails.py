@@ -1,0 +1,78 @@
+"""Small pictures, and what differs between two of them once noise, tremor and changes of light are allowed for."""
+
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from vision.reading import Image
+
+Mask = NDArray[Any]
+"""255 where something holds, 0 elsewhere."""
+
+SQUARE = np.ones((3, 3), np.uint8)
+_SOFT_PX = (7, 7)  # A shadow is soft if it changes little over this distance.
+
+
+class Reference:
+    """A thumbnail to compare others with. An edge may wander by `slack_px`, which is at most 1."""
+
+    def __init__(self, thumbnail: Image, slack_px: float) -> None:
+        self.thumbnail = thumbnail
+        darkest, brightest = cv2.erode(thumbnail, SQUARE), cv2.dilate(thumbnail, SQUARE)
+        self._low = cv2.addWeighted(darkest, 0.93 * slack_px, thumbnail, 0.93 * (1 - slack_px), -8)
+        self._high = cv2.addWeighted(brightest, 1.07 * slack_px, thumbnail, 1.07 * (1 - slack_px), 8)
+        self._light = _light(thumbnail)
+        self._samples = _samples(thumbnail)
+
+    def level(self, thumbnail: Image) -> tuple[Image, float]:
+        """Undo a change of exposure or of the light's colour, judged by the bulk of the picture, and give its size."""
+        ratios = np.sort(self._samples / _samples(thumbnail), axis=0)
+        gains = np.clip(ratios[len(ratios) // 2], 0.25, 4)
+        change = float(np.abs(np.log(gains)).max())
+        return thumbnail if change < 0.02 else cv2.transform(thumbnail, np.diag(gains)), change
+
+    def changes(self, thumbnail: Image) -> Mask:
+        """Where the thumbnail differs at all."""
+        return cv2.bitwise_not(cv2.inRange(thumbnail, self._low, self._high))
+
+    def solid(self, thumbnail: Image, changes: Mask) -> Mask:
+        """Those of the changes that no soft shadow explains."""
+        gain = np.clip(cv2.divide(self._light, _light(thumbnail), scale=100), 45, 220)
+        unshaded = cv2.multiply(thumbnail, cv2.cvtColor(gain, cv2.COLOR_GRAY2BGR), scale=0.01)
+        return despeckle(changes & self.changes(unshaded))
+
+
+def shrink(image: Image, size: tuple[int, int]) -> Image:
+    # Averaging by exactly two is several times faster than by any other factor.
+    twice = cv2.resize(image, (2 * size[0], 2 * size[1]), interpolation=cv2.INTER_LINEAR)
+    return cv2.resize(twice, size, interpolation=cv2.INTER_AREA)
+
+
+def despeckle(mask: Mask) -> Mask:
+    """Drop pixels with fewer than two neighbours."""
+    return cv2.bitwise_and(mask, cv2.threshold(cv2.blur(mask, (3, 3)), 70, 255, cv2.THRESH_BINARY)[1])
+
+
+def select(labels: NDArray[Any], chosen: NDArray[Any]) -> Mask:
+    """The mask of the connected components for which `chosen` is true."""
+    selected: Mask = (chosen.astype(np.uint8) * 255).take(labels)
+    return selected
+
+
+def is_imprint(shape: Mask, now: Image, before: Image) -> bool:
+    """Whether a shape differs because something has left: then its outline is in the old picture, not the new."""
+    outline = shape & ~cv2.erode(shape, SQUARE, iterations=4)
+    edges_now, edges_before = (
+        sum(cv2.mean(cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, SQUARE), outline)) for picture in (now, before)
+    )
+    return edges_now < 0.7 * edges_before
+
+
+def _light(thumbnail: Image) -> Image:
+    return cv2.blur(cv2.cvtColor(thumbnail, cv2.COLOR_BGR2GRAY), _SOFT_PX)
+
+
+def _samples(thumbnail: Image) -> NDArray[Any]:
+    return thumbnail[::7, ::7].reshape(-1, 3).astype(np.float32) + 1

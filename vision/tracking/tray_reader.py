@@ -1,0 +1,83 @@
+"""Reads the dice of a tray: only inside its region, at the size they are known to have, and in two frames."""
+
+import math
+import statistics
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from vision.events import Region
+from vision.reader import Reader
+from vision.reading import Die, Doubt, Image, Reading
+
+
+class DiceReader(Protocol):
+    """What the tracker needs of `vision.reader.Reader`."""
+
+    def read(self, image: Image, *, die_size: float | None = None) -> Reading: ...
+
+    def look(self, image: Image, dice: list[Die]) -> list[Die | None]: ...
+
+
+@dataclass(frozen=True)
+class Found:
+    """A reading, and each die in it with the doubt that falls on it. A doubt that falls on no die is a guessed die."""
+
+    reading: Reading
+    dice: list[tuple[Die, str | None]]
+
+
+class TrayReader:
+    """Learns the size of the dice from sure throws, and forgets it as soon as it stops working."""
+
+    def __init__(self, reader: DiceReader | None, count: int) -> None:
+        self._reader = reader or Reader()
+        self._count = count
+        self.die_size: float | None = None
+
+    def read(self, image: Image, previous: Image | None, region: Region | None, *, afresh: bool) -> Found:
+        """Read `image`, and check it against the frame before. `afresh` makes no use of the known size."""
+        reading = self._read_region(image, region, None if afresh else self.die_size)
+        dice = _blame(reading, self._count)
+        if previous is not None and reading.dice:
+            again = self._reader.look(previous, list(reading.dice))
+            for index, (die, other) in enumerate(zip(reading.dice, again, strict=True)):
+                if other is not None and other.value != die.value:
+                    dice[index] = (die, dice[index][1] or "unsteady")
+        if reading.sure and len(reading.dice) >= self._count:
+            self.die_size = statistics.median(die.size for die in reading.dice)
+        return Found(reading, dice)
+
+    def _read_region(self, image: Image, region: Region | None, die_size: float | None) -> Reading:
+        if region is None:
+            return self._reader.read(image, die_size=die_size)
+        height, width = image.shape[:2]
+        left, top, right, bottom = (
+            region.left * width,
+            region.top * height,
+            region.right * width,
+            region.bottom * height,
+        )
+        margin = 0.06 * max(width, height)  # A die against the wall reaches over the region's edge.
+        x, y = max(0, int(left - margin)), max(0, int(top - margin))
+        reading = self._reader.read(image[y : int(bottom + margin) + 1, x : int(right + margin) + 1], die_size=die_size)
+        dice = [replace(die, x=die.x + x, y=die.y + y) for die in reading.dice]
+        doubts = [replace(doubt, x=doubt.x + x, y=doubt.y + y) for doubt in reading.doubts]
+        return Reading(
+            tuple(die for die in dice if left <= die.x <= right and top <= die.y <= bottom),
+            tuple(doubt for doubt in doubts if left <= doubt.x <= right and top <= doubt.y <= bottom),
+        )
+
+
+def _blame(reading: Reading, count: int) -> list[tuple[Die, str | None]]:
+    dice: list[tuple[Die, str | None]] = [(die, None) for die in reading.dice]
+    for doubt in reading.doubts:
+        index = min(range(len(dice)), key=lambda index: _distance(dice[index][0], doubt), default=None)
+        if index is not None and _distance(dice[index][0], doubt) < 0.7 * dice[index][0].size:
+            dice[index] = (dice[index][0], dice[index][1] or doubt.kind)
+        elif len(reading.dice) < count and all(_distance(die, doubt) > die.size for die, _ in dice):
+            dice.append((Die(1, doubt.x, doubt.y, max(doubt.size, 8), 0), doubt.kind))
+    return dice
+
+
+def _distance(die: Die, doubt: Doubt) -> float:
+    return math.hypot(die.x - doubt.x, die.y - doubt.y)
