@@ -64,10 +64,10 @@ def new_place_aside(folder: Path, reason: str) -> Path:
     return place
 
 
-def copy_aside(path: Path, reason: str) -> None:
+def copy_aside(path: Path, folder: Path, reason: str) -> None:
     if path.is_file():
         content = path.read_bytes()
-        with replacing(new_place_aside(path.parent, reason) / path.name) as copy:
+        with replacing(new_place_aside(folder, reason) / path.name) as copy:
             copy.write(content)
 
 

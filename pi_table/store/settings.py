@@ -49,7 +49,7 @@ def load(folder: Path) -> tuple[Settings, Notice | None]:
 
 def save(folder: Path, settings: Settings) -> None:
     if load(folder)[1]:
-        files.copy_aside(folder / FILE_NAME, "broken")
+        files.copy_aside(folder / FILE_NAME, folder, "broken")
     files.write_document(folder / FILE_NAME, FORMAT, settings.to_json())
 
 

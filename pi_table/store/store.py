@@ -17,6 +17,7 @@ from pi_table.errors import UserError
 from pi_table.fairness import recount
 from pi_table.notice import Notice
 from pi_table.store import database, files, rows, salvage, settings
+from pi_table.store.devices import Devices
 from pi_table.store.entries import Entry, Kind
 from pi_table.store.errors import explain, explained, is_damage
 from pi_table.store.history import History, StoredGame, read_game
@@ -60,6 +61,7 @@ class Store:
         self.folder = folder.absolute()
         self.history = History(self.folder, lambda: self._open_reader())
         self.misreads = Misreads(self.folder)
+        self.devices = Devices(self.folder)
         self.notices: list[Notice] = []
         self._path = self.folder / database.FILE_NAME
         self._writer: sqlite3.Connection | None = None
@@ -118,13 +120,15 @@ class Store:
             self._write(lambda _, head: replace(head, current=game_id))
             self._current = stored, game
 
-    def add_games(self, games: Callable[[], Iterable[tuple[Summary, list[str]]]], current: int | None) -> None:
-        """Add whole games to the history. Game `current` goes on the table, or else the last one added."""
+    def add_games(self, games: Callable[[], Iterable[tuple[Summary, list[str], bool]]], current: int | None) -> None:
+        """Add whole games to the history. One that comes with True goes on the table, or else game `current`."""
 
         def add(connection: sqlite3.Connection, head: Head) -> Head:
-            for summary, lines in games():
+            on_table = current or head.current
+            for summary, lines, chosen in games():
                 head = _add_game(connection, head, summary, lines)
-            return replace(head, current=current or head.current)
+                on_table = head.current if chosen else on_table
+            return replace(head, current=on_table)
 
         with self._writing:
             self._write(add)
@@ -178,8 +182,8 @@ class Store:
 
     def _start(self) -> None:
         self.settings, broken = settings.load(self.folder)
-        if broken:
-            self.notify(broken)
+        for notice in filter(None, (broken, self.devices.fault())):
+            self.notify(notice)
         try:
             self._open()
         except (OSError, sqlite3.Error) as error:

@@ -1,0 +1,52 @@
+"""`pi-table backup`: every game and setting in one file. It works while the table runs."""
+
+import argparse
+import io
+import os
+import time
+from pathlib import Path
+
+from engine import Refusal
+from pi_table.config import default_data_dir
+from pi_table.errors import UserError
+from pi_table.store import settings
+from pi_table.store.backup import write_backup
+from pi_table.store.visit import history_in
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, nargs="?", help="the zip file to make; by default it is named by the time")
+    parser.add_argument("--data", type=Path, metavar="DIR", help="the table's data folder")
+
+
+def run(args: argparse.Namespace) -> int:
+    folder = args.data or default_data_dir()
+    history = history_in(folder)
+    saved, _ = settings.load(folder)
+    target: Path = args.file or Path()
+    try:
+        if target.is_dir():
+            target /= time.strftime("pi-table-%Y-%m-%d-%H%M%S.zip")
+        # Made in memory first, so that a fault of the data folder is never blamed on the target, nor the reverse.
+        content = io.BytesIO()
+        games = write_backup(history, saved, content)
+        _write_new(target, content.getvalue())
+    except FileExistsError:
+        raise UserError(f"{target}: this file exists already. Choose another name.") from None
+    except OSError as error:
+        raise UserError(f"{target}: cannot be written: {error.strerror}.") from None
+    except Refusal as refusal:
+        raise UserError(f"{folder}: {refusal.message}") from None
+    print(f"Saved the settings and {games} {'game' if games == 1 else 'games'} in {target}")
+    return 0
+
+
+def _write_new(target: Path, content: bytes) -> None:
+    with target.open("xb") as file:
+        try:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        except OSError:
+            target.unlink()  # Half a backup must not pass for a whole one.
+            raise

@@ -1,0 +1,27 @@
+"""The dashboard and the HTTP API."""
+
+import time
+
+from flask import Flask
+
+from pi_table.clock import Clock
+from pi_table.config import Config
+from pi_table.table import Table
+from pi_table.web import analysis, api, errors, games, guards, pages, pairing, upkeep
+from pi_table.web.access import Access, Guesses
+from pi_table.web.context import EXTENSION, Demo, Site
+from pi_table.web.streams import Streams
+
+__all__ = ["Demo", "create_app"]
+
+
+def create_app(table: Table, config: Config, *, demo: Demo | None = None, clock: Clock = time.monotonic) -> Flask:
+    """The web side of a table. `clock` times the limit on guesses of the pairing code."""
+    app = Flask(__name__)
+    access = Access(config, table.store.devices)
+    app.extensions[EXTENSION] = Site(table, config, demo, access, Guesses(clock), Streams(table))
+    guards.install(app)
+    errors.install(app)
+    for part in (api, games, upkeep, pairing, pages, analysis):
+        app.register_blueprint(part.blueprint)
+    return app

@@ -1,0 +1,5 @@
+"""The analysis."""
+
+from flask import Blueprint
+
+blueprint = Blueprint("analysis", __name__)

@@ -1,0 +1,83 @@
+"""The game itself: its state, its actions, the camera's pictures and the demo's buttons."""
+
+from flask import Blueprint, Response, jsonify, request
+
+from engine import MalformedAction, Refusal
+from pi_table.web.context import Demo, is_paired, json_body, need_pairing, query_number, site, table
+from pi_table.web.streams import Stream
+
+blueprint = Blueprint("api", __name__, url_prefix="/api")
+
+
+@blueprint.get("/state")
+def state() -> Response:
+    return jsonify(table().view())
+
+
+@blueprint.post("/actions")
+def act() -> Response:
+    action = json_body()
+    if action.get("type") == "pass" and not site().access.is_loopback(request.environ):
+        raise Refusal("loopback_only", "Only the table itself closes the shop.")
+    return jsonify(table().submit(action))
+
+
+@blueprint.get("/events")
+def events() -> Response:
+    streams = site().streams
+    stream = Stream(is_paired(), request.environ.get("waitress.client_disconnected", lambda: False))
+    streams.admit(stream)
+    response = Response(streams.events(stream), mimetype="text/event-stream")
+    response.headers["X-Accel-Buffering"] = "no"  # Or nginx would hold the states back.
+    response.call_on_close(lambda: streams.release(stream))
+    return response
+
+
+@blueprint.get("/camera.jpg")
+def camera_picture() -> Response:
+    need_pairing()
+    annotated = bool(query_number("annotated", 0, range(2)))
+    eye = table().eye
+    return _picture(eye.picture(annotated) if eye else None)
+
+
+@blueprint.get("/question.jpg")
+def question_picture() -> Response:
+    need_pairing()
+    return _picture(table().question_picture())
+
+
+@blueprint.get("/advice")
+def advice() -> Response:
+    need_pairing()
+    eye = table().eye
+    return jsonify(advice=eye.advice() if eye else [])
+
+
+@blueprint.post("/demo/throw")
+def demo_throw() -> Response:
+    _demo().throw()
+    return jsonify({})
+
+
+@blueprint.post("/demo/press")
+def demo_press() -> Response:
+    demo, body = _demo(), json_body()
+    part, index, long = body.get("part"), body.get("index", 0), body.get("long", False)
+    wired = table().view()["panel"]["parts"]
+    if not (isinstance(part, str) and type(index) is int and 0 <= index < wired.get(part, 0) and type(long) is bool):
+        raise MalformedAction("bad_value", 'A press needs a "part" and an "index" that the panel has.')
+    demo.press(part, index, long)
+    return jsonify({})
+
+
+def _picture(jpeg: bytes | None) -> Response:
+    if jpeg is None:
+        raise Refusal("no_picture", "There is no picture at the moment.")
+    return Response(jpeg, mimetype="image/jpeg")
+
+
+def _demo() -> Demo:
+    if (demo := site().demo) is None:
+        raise Refusal("no_demo", "This is a real table: it has no simulated dice or buttons.")
+    return demo

@@ -1,0 +1,98 @@
+"""Pairing a device by the table's code, showing that code, and revoking a device."""
+
+import io
+from typing import Any
+
+import segno
+from flask import Blueprint, Response, jsonify, request
+
+from engine import MalformedAction, Refusal
+from pi_table.network import table_urls
+from pi_table.store.devices import Device
+from pi_table.web.access import COOKIE, host_name, is_local_name, parse_address
+from pi_table.web.context import json_body, need_pairing, site, table
+
+blueprint = Blueprint("pairing", __name__, url_prefix="/api")
+
+_COOKIE_SECONDS = 400 * 24 * 3600  # The longest that a browser keeps one; each visit renews it.
+
+
+@blueprint.get("/pair")
+def status() -> Response:
+    device = site().access.device(request.environ)
+    return _status(device, request.cookies.get(COOKIE, ""))
+
+
+@blueprint.post("/pair")
+def pair() -> Response:
+    body = json_body()
+    code, name = body.get("code"), body.get("name", "")
+    if not isinstance(code, str) or not isinstance(name, str):
+        raise MalformedAction("bad_value", '"code" and "name" must be text.')
+    devices, guesses, address = table().store.devices, site().guesses, request.remote_addr or ""
+    with guesses.turn:
+        guesses.admit(address)
+        if not devices.is_code(code):
+            guesses.count_wrong(address)
+            raise Refusal("wrong_code", "That is not the table's code.")
+    if site().access.device(request.environ):
+        return status()
+    return _status(*devices.add(name or _guess_name(request.headers.get("User-Agent", ""))))
+
+
+@blueprint.get("/pair/code")
+def code() -> Response:
+    need_pairing()
+    digits = table().store.devices.code()
+    address = _address_for_phones()
+    return jsonify(code=digits, address=address, url=f"{address}pair#{digits}")
+
+
+@blueprint.get("/pair/qr.svg")
+def qr_code() -> Response:
+    need_pairing()
+    picture = io.BytesIO()
+    url = f"{_address_for_phones()}pair#{table().store.devices.code()}"
+    segno.make_qr(url, error="m").save(picture, kind="svg", scale=8, light="#fff", omitsize=True)
+    return Response(picture.getvalue(), mimetype="image/svg+xml")
+
+
+@blueprint.get("/devices")
+def paired_devices() -> Response:
+    need_pairing()
+    asking = site().access.device(request.environ)
+    return jsonify(devices=[_device_to_json(device, device == asking) for device in table().store.devices.all()])
+
+
+@blueprint.post("/devices/<device_id>/revoke")
+def revoke(device_id: str) -> Response:
+    table().store.devices.revoke(device_id)
+    return jsonify({})
+
+
+def _status(device: Device | None, token: str) -> Response:
+    loopback = site().access.is_loopback(request.environ)
+    response = jsonify(paired=loopback or device is not None, loopback=loopback, device=device and device.id)
+    if device:
+        response.set_cookie(COOKIE, token, max_age=_COOKIE_SECONDS, httponly=True, samesite="Strict")
+    return response
+
+
+def _device_to_json(device: Device, asking: bool) -> dict[str, Any]:
+    return {"id": device.id, "name": device.name, "paired": device.paired, "this": asking}
+
+
+def _address_for_phones() -> str:
+    """An IP address where we can: "localhost" means the phone itself, and not every phone resolves a .local name."""
+    host = request.headers.get("Host", "localhost")
+    name = host_name(host) or "localhost"
+    if site().access.is_proxied(request.environ):
+        return f"{'https' if request.headers.get('X-Forwarded-Proto') == 'https' else 'http'}://{host}/"
+    if parse_address(name) and not is_local_name(name):
+        return f"http://{host}/"
+    return table_urls(site().config.host, int(request.environ["SERVER_PORT"]))[0]
+
+
+def _guess_name(user_agent: str) -> str:
+    kinds = {"iPad": "iPad", "iPhone": "iPhone", "Android": "Android", "Windows": "Windows", "Macintosh": "Mac / iPad"}
+    return next((name for word, name in kinds.items() if word in user_agent), "")

@@ -1,0 +1,83 @@
+"""The builder's routes: settings, backups, misread pictures and notices. All need a paired device."""
+
+import shutil
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import asdict
+from tempfile import SpooledTemporaryFile
+from typing import IO
+
+from flask import Blueprint, Response, jsonify, request, send_file
+
+from engine import MalformedAction
+from pi_table.store.backup import MAX_UPLOAD_BYTES, Restore, write_backup
+from pi_table.store.errors import explained
+from pi_table.web.context import json_body, need_pairing, table, too_large
+
+blueprint = Blueprint("upkeep", __name__, url_prefix="/api")
+blueprint.before_request(need_pairing)
+
+# Up to this size a zip stays in memory, so a table whose disk is full can still give its backup.
+_IN_MEMORY_BYTES = 16 << 20
+
+
+@blueprint.get("/settings")
+def settings() -> Response:
+    return jsonify(table().store.settings.to_json())
+
+
+@blueprint.post("/settings")
+def change_settings() -> Response:
+    changes = json_body()
+    table().call(lambda store: store.save_settings(store.settings.changed(changes)))
+    return settings()
+
+
+@blueprint.post("/notices/dismiss")
+def dismiss_notice() -> Response:
+    code = json_body().get("code")
+    if not isinstance(code, str):
+        raise MalformedAction("bad_value", '"code" must be the code of a notice.')
+    table().call(lambda store: store.dismiss(code))
+    return jsonify(table().view())
+
+
+@blueprint.get("/backup")
+def backup() -> Response:
+    store = table().store
+    return _zip(time.strftime("pi-table-%Y-%m-%d.zip"), lambda file: write_backup(store.history, store.settings, file))
+
+
+@blueprint.post("/restore")
+def restore() -> Response:
+    if (request.content_length or 0) > MAX_UPLOAD_BYTES:
+        raise too_large(MAX_UPLOAD_BYTES)
+    store = table().store
+    with SpooledTemporaryFile(_IN_MEMORY_BYTES) as upload:
+        with explained(store.folder):
+            shutil.copyfileobj(request.stream, upload)
+        return jsonify(asdict(table().call(Restore(upload, store.history).apply)))
+
+
+@blueprint.get("/misreads")
+def misreads() -> Response:
+    return jsonify(count=table().store.misreads.count())
+
+
+@blueprint.get("/misreads.zip")
+def misread_pictures() -> Response:
+    return _zip("pi-table-misreads.zip", table().store.misreads.write_zip)
+
+
+def _zip(name: str, write: Callable[[IO[bytes]], object]) -> Response:
+    with ExitStack() as on_failure, explained(table().store.folder):
+        file = on_failure.enter_context(SpooledTemporaryFile(_IN_MEMORY_BYTES))
+        write(file)
+        size = file.tell()
+        file.seek(0)
+        response = send_file(file, "application/zip", as_attachment=True, download_name=name, conditional=False)
+        response.content_length = size
+        response.headers["Cache-Control"] = "no-store"
+        on_failure.pop_all()
+    return response
