@@ -85,7 +85,7 @@ class Motion:
         hand_before = self._hand
         loose = self._find_hand()
         self._covered_at[self._hand > 0] = t
-        if cv2.countNonZero(moved & self._inside) < _SPECK_PIXELS:
+        if cv2.countNonZero(cv2.bitwise_and(moved, self._inside)) < _SPECK_PIXELS:
             return False
         if t - self.moved_at > 0.5:
             self.restless_since = t
@@ -125,7 +125,7 @@ class Motion:
         """When the last thing stopped that differs from the last rest and is no hand."""
         rolled_at = self.rolls[-1].t if self.rolls else NEVER
         # Eroding drops the thin lines that a trembling camera draws along every edge.
-        changed = cv2.erode(self._islands & self._inside, SQUARE) > 0
+        changed = cv2.erode(cv2.bitwise_and(self._islands, self._inside), SQUARE) > 0
         return max(rolled_at, float(self._stirred_at[changed].max(initial=NEVER)))
 
     def under_hand(self, die: Die) -> bool:

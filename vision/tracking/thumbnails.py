@@ -63,7 +63,7 @@ def select(labels: NDArray[Any], chosen: NDArray[Any]) -> Mask:
 
 def is_imprint(shape: Mask, now: Image, before: Image) -> bool:
     """Whether a shape differs because something has left: then its outline is in the old picture, not the new."""
-    outline = shape & ~cv2.erode(shape, SQUARE, iterations=4)
+    outline = cv2.subtract(shape, cv2.erode(shape, SQUARE, iterations=4))
     edges_now, edges_before = (
         sum(cv2.mean(cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, SQUARE), outline)) for picture in (now, before)
     )

@@ -1,0 +1,111 @@
+"""The demo's simulated camera and buttons, in front of a real table on a manual clock."""
+
+from contextlib import closing
+
+import pytest
+
+from engine.errors import Refusal
+from hardware.panel import Panel
+from pi_table.clock import ManualClock
+from pi_table.demo import SimulatedTable
+from pi_table.eye import Eye
+from pi_table.store import Store
+from pi_table.table import Table
+
+
+class Demo:
+    def __init__(self, table, clock):
+        self.table, self.clock = table, clock
+        self.simulated = SimulatedTable(table, clock, seed=1, sleep=self._sleep)
+        self.camera = self.simulated.open_camera()
+        self.panel = Panel(self.simulated.pins, self.simulated.factory, wake=table.wake)
+        table.attach_panel(self.panel)
+        table.eye = Eye(table)
+
+    def _sleep(self, seconds):
+        self.clock.now += seconds
+
+    def close(self):
+        self.panel.close()
+
+    def run(self, seconds):
+        end = self.clock.now + seconds
+        while self.clock.now < end:
+            frame = self.camera.read()
+            self.table.eye.see(frame.image, frame.t)
+            self.table.step()
+        return self.table.view()
+
+    def throw(self):
+        self.simulated.throw()
+        return self.run(3.5)
+
+    def press(self, part, index=0, long=False):
+        self.simulated.press(part, index, long)
+        return self.run(2.5 if long else 0.3)
+
+
+@pytest.fixture
+def table(tmp_path):
+    """A table at which Anna has won the opening."""
+    clock = ManualClock()
+    with Store(tmp_path) as store, closing(Table(store, clock, demo=True)) as table:
+        table.submit({"type": "new", "players": ["Anna", "Boris"]})
+        table.submit({"type": "throw", "dice": [6, 6, 1, 2, 3]})
+        table.submit({"type": "throw", "dice": [5, 5, 1, 2, 3]})
+        yield table, clock
+
+
+@pytest.fixture
+def demo(table):
+    with closing(Demo(*table)) as demo:
+        yield demo
+
+
+def test_a_turn_is_played_through_pixels_and_pins(demo):
+    first = demo.throw()
+    assert (first["throws"], first["recent_throws"][0]["by"]) == (1, "camera")
+    demo.press("hold", 0)
+    demo.press("hold", 4)
+    second = demo.throw()
+    assert (second["throws"], second["kept"]) == (2, [first["hand"][0], first["hand"][4]])
+    after = demo.press("done")
+    assert (after["active"], after["last_turn"]["hand"]) == (1, second["hand"])
+    assert demo.throw()["throws"] == 1
+
+
+def test_the_game_learns_nothing_without_the_camera(demo):
+    demo.simulated.throw()
+    demo.clock.now += 10
+    demo.table.step()
+    assert demo.table.view()["throws"] == 0
+
+
+def test_a_long_press_of_done_undoes(demo):
+    demo.throw()
+    assert demo.press("done", long=True)["throws"] == 0
+
+
+def test_a_held_value_that_was_entered_by_hand_stays_held(demo):
+    demo.table.submit({"type": "throw", "dice": [4, 4, 4, 1, 2]})
+    demo.table.submit({"type": "hold", "dice": [4, 4, 4]})
+    view = demo.throw()
+    assert (view["throws"], view["kept"]) == (2, [4, 4, 4])
+
+
+def test_after_a_restart_the_hand_lies_in_the_tray_and_is_no_throw(table):
+    table[0].submit({"type": "throw", "dice": [4, 4, 4, 1, 2]})
+    with closing(Demo(*table)) as demo:
+        view = demo.run(1)
+    assert (view["throws"], view["tray"]["dice"]) == (1, [1, 2, 4, 4, 4])
+
+
+def test_rolling_dice_five_held_dice_and_an_unknown_button_are_refused(demo):
+    demo.simulated.throw()
+    with pytest.raises(Refusal, match="still rolling"):
+        demo.simulated.throw()
+    demo.table.submit({"type": "hold", "dice": demo.run(3.5)["hand"]})
+    with pytest.raises(Refusal, match="All five dice are held"):
+        demo.simulated.throw()
+    with pytest.raises(Refusal, match="no button hold 5"):
+        demo.simulated.press("hold", 5, False)
