@@ -1,6 +1,5 @@
 """Dice as the rules see them: values, in no order."""
 
-from collections import Counter
 from collections.abc import Iterable
 
 Face = int
@@ -17,7 +16,11 @@ def ascending(faces: Iterable[Face]) -> Dice:
 
 def without(dice: Dice, taken: Dice) -> Dice:
     """What is left of `dice` once one die is removed for each of `taken`."""
-    return ascending((Counter(dice) - Counter(taken)).elements())
+    rest = list(dice)
+    for face in taken:
+        if face in rest:
+            rest.remove(face)
+    return tuple(rest)
 
 
 def common(dice: Dice, others: Dice) -> Dice:
