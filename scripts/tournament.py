@@ -18,7 +18,7 @@ from engine.odds.advice import Kind, deciders
 from engine.odds.players import PLAYERS, Player, greedy
 from engine.odds.solution import Solution
 from engine.state import Phase, State
-from pi_table.analysis.solution import TABLE_FILE, load
+from pi_table.analysis.solution import load
 
 ENTRANTS: dict[str, Player] = {**{strength.value: player for strength, player in PLAYERS.items()}, "greedy": greedy}
 PLANS_KEPT = 30_000
@@ -64,7 +64,7 @@ def match(solution: Solution, players: Sequence[Player], games: int, seed: int) 
     dice, results = random.Random(seed), []
     for _ in tqdm(range(games), unit="game", leave=False, disable=None):
         game = play_game(solution, players, dice)
-        state, sheet, shares = game.state, game.latest.sheet(), flow.shares(game.state)
+        state, sheet, shares = game.state, game.latest.sheet(), flow.shares(game.state).tolist()
         purchases = sum(turn.purchase is not None for turn in sheet)
         results.append(Result(shares[0], shares[state.opener], len(sheet), purchases, state.loser is not None))
     return results
@@ -86,7 +86,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = parser.parse_args(argv)
     if args.games < 2:
         parser.error("an interval needs at least 2 games")
-    solution = load(TABLE_FILE, PLANS_KEPT if args.players == 2 else 8)
+    solution = load(plans_kept=PLANS_KEPT if args.players == 2 else 8)
     for name in args.against:
         players = [ENTRANTS[args.player], *[ENTRANTS[name]] * (args.players - 1)]
         results = match(solution, players, args.games, args.seed)

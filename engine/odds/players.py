@@ -11,12 +11,13 @@ from engine.odds.flow import ENDING_OF_HAND, HIGHEST_SCORE, POINTS
 from engine.odds.solution import Solution
 from engine.odds.throws import HoldPlan
 from engine.rules import swaps_for
+from engine.scoring import points
 from engine.shop import price
 from engine.state import TARGET, Phase, State
 
 Player = Callable[[Solution, State, Seat], Move]
 
-OBVIOUS_GAIN = 0.08
+OBVIOUS_GAIN = 0.03
 """The gain in win chance from which the medium player notices a purchase."""
 TARGET_BONUS = 6
 """How many points of distance the simpler players would risk to land exactly on the target."""
@@ -43,14 +44,16 @@ def medium(solution: Solution, state: State, seat: Seat) -> Move:
 
 
 def easy(solution: Solution, state: State, seat: Seat) -> Move:
-    """Throws for the target as if each rethrow were the last, and buys only to come down to it."""
+    """Stands on the first hand that brings the target nearer, and buys only to come down to it."""
     score = state.scores[seat]
     if state.phase is Phase.SHOP:
         swap = next((swap for swap in swaps_for(state, seat) if score - price(swap.take) == TARGET), None)
         return Move(Kind.BUY, swap=swap) if swap else Move(Kind.PASS)
-    if state.hand:
-        return Move.keeping(_nearest_target(min(score, HIGHEST_SCORE)).best(state.hand, 1), state.hand)
-    return Move(Kind.EXTRA_TURN if score < TARGET else Kind.DECLINE)
+    if not state.hand:
+        return Move(Kind.EXTRA_TURN if score < TARGET else Kind.DECLINE)
+    if abs(TARGET - score - points(state.hand)) < abs(TARGET - score):
+        return Move(Kind.STAND)
+    return _keep(_nearest_target(min(score, HIGHEST_SCORE)), state)
 
 
 def greedy(solution: Solution, state: State, seat: Seat) -> Move:

@@ -68,6 +68,9 @@ class Solution:
     def plan(self, state: State) -> "TurnPlan":
         return self._plan(Position.of(state))
 
+    def forget_plans(self) -> None:
+        self._plan.cache_clear()
+
     def before_turn(self, state: State, *, declined: bool = False) -> Values:
         """Each seat's chance as the active player takes a turn, or declines it."""
         position = Position.of(state)
@@ -167,4 +170,5 @@ class TurnPlan:
             buys = (worth[hands, best] > unsold[:, buyer] + NEGLIGIBLE)[:, None]
             total += buys * outcomes[best, endings[hands, best]]
             willing += buys
-        return np.where(willing > 0, total / np.maximum(willing, 1), unsold)
+        chances: Values = np.where(willing > 0, total / np.maximum(willing, 1), unsold)
+        return chances

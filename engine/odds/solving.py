@@ -24,9 +24,9 @@ _ODDS = THROW_ODDS.astype(np.float32)
 _ONE_DIE_FEWER = [{NUMBER[kept[:die] + kept[die + 1 :]] for die in range(len(kept))} for kept in KEEPS]
 
 
-def sweeps() -> Iterator[tuple[Values, float]]:
+def sweeps(start: Values | None = None) -> Iterator[tuple[Values, float]]:
     """The table after each sweep over all positions, with the largest change that the sweep made. Never ends."""
-    table = np.full(SHAPE, 0.5, np.float32)
+    table = np.full(SHAPE, 0.5 if start is None else start, np.float32)
     results = _round_results()
     throwing = np.array([flow.throws_on(score) for score in SCORES])[:, None]
     while True:
@@ -72,7 +72,7 @@ def _endings(table: Values, seat: int) -> Values:
 def _stood(endings: Values, shop: Dice) -> Values:
     """The thrower's result by hand and both scores, after the other player's best purchase or none."""
     offer = flow.offer(shop)
-    values = endings[SHOP_NUMBER[shop]][ENDING_OF_HAND]
+    values: Values = endings[SHOP_NUMBER[shop]][ENDING_OF_HAND]
     for number, swap in enumerate(offer.swaps):
         bought = endings[offer.shops[number]].take(_numbers(_SCORES - offer.prices[number]), axis=-1)
         bought[..., [not can_afford(score, swap.take) for score in SCORES]] = np.inf

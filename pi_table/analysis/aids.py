@@ -55,6 +55,7 @@ def review_to_json(game: Game) -> dict[str, Any]:
     return {
         "exact": all(is_exact(step.state) for step in steps),
         "players": list(state.players),
+        "computers": [state.setup.strength(seat) for seat in state.seats],
         "winners": list(state.winners),
         "chances": [_rounded(chances) for chances in judged.chances],
         "seats": seats,

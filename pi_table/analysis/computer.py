@@ -47,6 +47,7 @@ class Computer:
         self._clock = clock
         self._dice = dice or random.SystemRandom()
         self._intent: _Intent | None = None
+        self._retry_at = float("-inf")
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._run, name="computer", daemon=True)
 
@@ -71,16 +72,17 @@ class Computer:
             self._intent = _Intent(snapshot.revision, self._next_action(state), self._clock() + _pause(state, view))
         if self._intent.action is None:
             return None
-        wait = self._intent.due - self._clock()
+        now = self._clock()
+        wait = self._intent.due - now
         if window := view["window"]:
             wait = min(wait, window["seconds_left"] - min(LAST_MOMENT_SECONDS, LAST_MOMENT_SHARE * window["seconds"]))
-        if wait > 0:
+        if (wait := max(wait, self._retry_at - now)) > 0:
             return wait
         try:
             self._table.submit({**action_to_json(self._intent.action), "revision": snapshot.revision})
         except Refusal as refusal:
             if refusal.code != "stale":  # A full disk, say, which the table shows by itself.
-                return RETRY_SECONDS
+                self._retry_at = now + RETRY_SECONDS
         return 0
 
     def _run(self) -> None:
@@ -92,10 +94,7 @@ class Computer:
             except Exception:
                 log.exception("The computer cannot play this position.")
                 failed, wait = snapshot.revision, None
-            if wait == RETRY_SECONDS:
-                self._closing.wait(wait)
-            else:
-                self._table.wait(snapshot.serial, IDLE_SECONDS if wait is None else min(wait, IDLE_SECONDS))
+            self._table.wait(snapshot.serial, IDLE_SECONDS if wait is None else min(wait, IDLE_SECONDS))
 
     def _next_action(self, state: State) -> Action | None:
         # Imported here, so that a table at which only people play never pays for it.

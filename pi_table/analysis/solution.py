@@ -23,20 +23,20 @@ def solution() -> "Solution":
 
 @cache
 def _shared() -> "Solution":
-    return load(TABLE_FILE)
+    from engine.odds import flow
+
+    for shop in flow.SHOPS:  # Now, so that no later hint has to wait for it.
+        flow.offer(shop)
+    return load()
 
 
-def load(file: Path, plans_kept: int = 8) -> "Solution":
+def load(file: Path = TABLE_FILE, plans_kept: int = 8) -> "Solution":
     import numpy as np
 
-    from engine.odds import flow
     from engine.odds.solution import Solution
 
     try:
-        loaded = Solution(np.load(file), plans_kept)
+        return Solution(np.load(file), plans_kept)
     except (OSError, ValueError, EOFError) as error:
         message = f"{file}: cannot read the table of odds ({error}). Install pi-table again."
         raise Refusal("odds_unreadable", message) from None
-    for shop in flow.SHOPS:  # Now, so that no later hint has to wait for it.
-        flow.offer(shop)
-    return loaded

@@ -9,11 +9,11 @@ from engine import Refusal
 from engine.dice import FACES, HAND_SIZE, ascending, spell
 from engine.odds.advice import Kind, Move, options
 from engine.odds.flow import HIGHEST_SCORE
-from engine.odds.positions import turn_start
+from engine.odds.positions import ImpossiblePosition, turn_start
 from engine.odds.solution import is_exact
 from engine.shop import FIRST_SHOP
 from engine.state import THROWS_PER_TURN
-from pi_table.analysis.solution import solution
+from pi_table.analysis.solution import load
 from pi_table.errors import UserError
 
 DIGITS = 4
@@ -36,9 +36,9 @@ def run(args: argparse.Namespace) -> int:
     if args.hand and not set(args.hand) <= set(FACES):
         raise UserError(f"The hand cannot be {spell(args.hand)}: a die shows {FACES[0]} to {FACES[-1]}.")
     try:
-        state, solved = turn_start(own, other, tuple(args.shop), args.seat), solution()
-    except Refusal as refusal:
-        raise UserError(refusal.message) from None
+        state, solved = turn_start(own, other, tuple(args.shop), args.seat), load()
+    except (ImpossiblePosition, Refusal) as error:
+        raise UserError(str(error)) from None
 
     holds: dict[Move, float] = {}
     if args.hand:

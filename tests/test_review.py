@@ -1,0 +1,175 @@
+"""The review of a game, and the routes that serve it, the hints and the chances."""
+
+import random
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event
+
+import pytest
+
+from engine.actions import Throw
+from engine.odds.advice import Kind, Move, chances, options
+from engine.odds.players import easy, medium, strong
+from engine.odds.review import review
+from engine.shop import Swap
+from engine.state import Phase
+from pi_table.analysis import aids
+from pi_table.analysis.solution import solution
+from pi_table.config import load_config
+from pi_table.web import create_app
+from scripts.tournament import play_game
+from tests.game_kit import HANDS, Play
+
+
+def reviewed(game):
+    return review(solution(), game.latest.since())
+
+
+def last_decision(play):
+    return reviewed(play.game).decisions[-1]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_luck_is_what_the_throws_did_and_choice_is_the_rest(seed):
+    game = play_game(solution(), [medium, easy], random.Random(seed))
+    luck = 0
+    for step in game.latest.since():
+        if isinstance(step.action, Throw):
+            before = step.before.state
+            if before.hand:
+                expected = options(solution(), before, before.active)[Move(Kind.HOLD, step.action.kept)]
+            else:
+                expected = [0.5] if before.phase is Phase.OPENING else solution().before_turn(before)
+            luck += chances(solution(), step.state)[0] - expected[0]
+    judged = reviewed(game)
+    costs = [sum(decision.cost for decision in judged.decisions if decision.seat == seat) for seat in (0, 1)]
+    assert judged.luck == pytest.approx([luck, -luck], abs=1e-3)
+    assert judged.choice[0] == pytest.approx(costs[1] - costs[0], abs=1e-4)
+    assert len(judged.chances) == len(game.latest.sheet()) + 1
+    assert judged.chances[0][game.state.opener] == pytest.approx(0.5409, abs=1e-4)
+    assert judged.chances[-1] == pytest.approx(0.5 + judged.luck + judged.choice)
+
+
+@pytest.mark.parametrize("players", [2, 4])
+def test_the_strong_player_makes_no_mistakes(players):
+    game = play_game(solution(), [strong] * players, random.Random(1))
+    assert max(decision.cost for decision in reviewed(game).decisions) < 1e-5
+
+
+def test_standing_on_a_bad_hand_is_a_mistake_with_a_better_move():
+    game = Play("Anna", "Boris")
+    game.turn(1, 2, 3, 6, 6)
+    decision = last_decision(game)
+    assert (decision.seat, decision.turn, decision.played) == (0, 1, Move(Kind.STAND))
+    assert decision.best == Move(Kind.HOLD, (6, 6))
+    assert decision.cost > 0.1
+
+
+def test_a_purchase_missed_or_given_up_is_a_mistake_of_the_one_who_could_buy():
+    for ending in ([("pass", {})], [("claim", {"player": 0}), ("cancel", {})]):
+        game = Play("Anna", "Boris")
+        game.score(5)
+        game.stand_on(1, 2, 6, 6, 6)
+        for kind, fields in ending:
+            game.act(kind, **fields)
+        decision = last_decision(game)
+        assert (decision.seat, decision.played, decision.best.swap) == (0, Move(Kind.PASS), Swap(1, 6))
+
+
+def test_typed_dice_are_given_the_best_hold_that_fits_and_seen_dice_are_not():
+    for kept, held in ((None, (6, 6)), ([], ()), ([1], (1,)), ([1, 2, 3, 6, 6], (6, 6))):
+        game = Play("Anna", "Boris")
+        game.throw(1, 2, 3, 6, 6)
+        game.act("throw", dice=[1, 2, 3, 6, 6], **({} if kept is None else {"kept": kept}))
+        assert last_decision(game).played == Move(Kind.HOLD, held)
+
+
+def test_what_was_undone_is_not_judged():
+    game = Play("Anna", "Boris")
+    game.turn(1, 2, 3, 6, 6)
+    game.act("undo")
+    assert reviewed(game.game).decisions == []
+
+
+def test_a_game_that_ends_on_a_declined_extra_turn_ends_at_its_result():
+    game = Play("Anna", "Boris")
+    game.score(7, 7, 7, 1, 7)
+    game.turn(5, 5, 5, 5, 5)
+    game.act("decline")
+    judged = reviewed(game.game)
+    assert (len(judged.chances), list(judged.chances[-1])) == (7, [1, 0])
+    assert judged.decisions[-1].best == Move(Kind.EXTRA_TURN)
+
+
+@pytest.fixture
+def get(kit):
+    return create_app(kit.table, load_config(None)).test_client().get
+
+
+def finish(kit):
+    for points in (7, -6, 7, -1, 7, 2):
+        kit.turn(*HANDS[points])
+
+
+@pytest.mark.parametrize(("aid", "route", "other"), [("hints", "hint", "chances"), ("chances", "chances", "hint")])
+def test_an_aid_is_served_only_to_a_game_that_chose_it(kit, get, aid, route, other):
+    assert get(f"/api/{route}").json["error"]["code"] == "aid_off"
+    kit.start("Anna", "Boris", **{aid: True})
+    assert get(f"/api/{route}").json["revision"] == kit["revision"]
+    assert get(f"/api/{other}").status_code == 409
+
+
+def test_a_hint_gives_the_best_moves_and_what_standing_would_cost(kit, get):
+    kit.start("Anna", "Boris", hints=True)
+    assert get("/api/hint").json["hints"] == []
+    kit.throw(1, 2, 3, 6, 6)
+    [hint] = get("/api/hint").json["hints"]
+    first, *_, stand = hint["moves"]
+    assert (hint["seat"], first["dice"], first["cost"], stand["move"]) == (0, [6, 6], 0, "stand")
+    assert stand["cost"] == pytest.approx(first["chance"] - stand["chance"], abs=2e-4)
+
+
+def test_each_person_who_can_buy_gets_an_estimated_hint(kit, get):
+    kit.start("Anna", "Boris", "Robot", "Vera", computers=[None, None, "easy", None], hints=True, chances=True)
+    for _ in range(3):
+        kit.turn(*HANDS[5])
+    kit.throw(1, 2, 6, 6, 6)
+    kit.act("stand")
+    assert [hint["seat"] for hint in get("/api/hint").json["hints"]] == [0, 1]
+    assert get("/api/hint").json["exact"] is get("/api/chances").json["exact"] is False
+    assert sum(get("/api/chances").json["chances"]) == pytest.approx(1, abs=1e-3)
+
+
+def test_the_review_waits_for_the_end_and_follows_a_correction(kit, get):
+    kit.start("Anna", "Boris")
+    route = f"/api/games/{kit['game']}/review"
+    assert get(route).json["error"]["code"] == "not_finished"
+    assert get("/api/games/99/review").status_code == 404
+    finish(kit)
+    first = get(route).json
+    assert (first["exact"], first["winners"], first["chances"][-1]) == (True, [0], [1, 0])
+    worst = first["seats"][1]["costliest"][0]
+    assert (worst["turn"], worst["played"], worst["best"]["move"]) == (2, {"move": "stand"}, "hold")
+    kit.act("correct", dice=list(HANDS[-2]), throw=4)
+    assert get(route).json["seats"][1]["cost"] < first["seats"][1]["cost"]
+
+
+def test_the_table_goes_on_while_a_hint_is_being_worked_out(kit, get, monkeypatch):
+    thinking, played = Event(), Event()
+
+    def slow_solution():
+        thinking.set()
+        assert played.wait(10)
+        return solution()
+
+    monkeypatch.setattr(aids, "solution", slow_solution)
+    kit.start("Anna", "Boris", hints=True)
+    kit.turn(*HANDS[5])
+    kit.throw(1, 2, 6, 6, 6)
+    asked_at = kit.act("stand")["revision"]
+    with ThreadPoolExecutor() as pool:
+        hint = pool.submit(get, "/api/hint")
+        assert thinking.wait(10)
+        kit.advance(5.1)
+        assert kit["scores"] == [5, 6]
+        played.set()
+        assert hint.result().json["revision"] == asked_at
