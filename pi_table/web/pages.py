@@ -1,0 +1,87 @@
+"""The pages. Each is a frame with its words; its script fills it from the API."""
+
+import json
+from functools import partial
+from typing import Any
+
+from flask import Blueprint, Response, render_template, request
+from markupsafe import Markup
+
+from engine.scoring import combination, points
+from pi_table.web import texts
+from pi_table.web.context import is_paired, table
+
+blueprint = Blueprint("pages", __name__)
+
+_NOT_IN_SCRIPT = {ord(character): f"\\u{ord(character):04x}" for character in "<>&"}
+
+
+def language() -> str:
+    """The one chosen with the switch, or else the first of the browser's that the table speaks."""
+    wanted = [request.cookies.get("language", ""), *(tag for tag, quality in request.accept_languages if quality)]
+    primary = (tag.lower().replace("_", "-").partition("-")[0] for tag in wanted)
+    return next((tag for tag in primary if tag in texts.LANGUAGES), "en")
+
+
+@blueprint.app_template_filter()
+def as_data(value: object) -> Markup:
+    """JSON for a data block. Flask's `tojson` would spend six bytes on each Cyrillic letter."""
+    return Markup(json.dumps(value, ensure_ascii=False, separators=(",", ":")).translate(_NOT_IN_SCRIPT))
+
+
+@blueprint.app_context_processor
+def _frame() -> dict[str, Any]:
+    chosen = language()
+    return {
+        "language": chosen,
+        "languages": texts.LANGUAGES,
+        "t": partial(texts.text, language=chosen),
+        "catalogue": partial(texts.catalogue, language=chosen),
+        "paired": is_paired(),
+    }
+
+
+@blueprint.after_request
+def _never_cached(response: Response) -> Response:
+    response.headers["Cache-Control"] = "no-store"  # A page holds a language, a pairing and often the state.
+    return response
+
+
+@blueprint.get("/")
+def game() -> str:
+    return render_template("game.html", state=table().view())
+
+
+@blueprint.get("/phone")
+def phone() -> str:
+    return render_template("phone.html", state=table().view())
+
+
+@blueprint.get("/setup")
+def setup() -> str:
+    return render_template("setup.html", state=table().view())
+
+
+@blueprint.get("/rules")
+def rules() -> str:
+    return render_template("rules.html", points=points, combination=combination)
+
+
+@blueprint.get("/history")
+def history() -> str:
+    return render_template("history.html")
+
+
+@blueprint.get("/history/<int:game_id>")
+def past_game(game_id: int) -> str:
+    return render_template("past_game.html", game_id=game_id)
+
+
+@blueprint.get("/fairness")
+def fairness() -> str:
+    return render_template("fairness.html")
+
+
+@blueprint.get("/pair")
+def pair() -> str:
+    return render_template("pair.html")

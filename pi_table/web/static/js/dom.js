@@ -1,0 +1,46 @@
+// Building elements. Strings become text nodes, so a name can never turn into markup.
+
+export const byId = (id) => document.getElementById(id);
+export const embedded = (id) => JSON.parse(byId(id).textContent);
+
+const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
+
+function dress(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes ?? {})) {
+    if (value == null || (value === false && !name.startsWith("aria-"))) continue;
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    // The security policy forbids style attributes, but not properties set from a script.
+    else if (name === "vars") for (const entry of Object.entries(value)) element.style.setProperty(...entry);
+    else element.setAttribute(name, value === true && !name.startsWith("aria-") ? "" : value);
+  }
+  element.append(...present(children));
+  return element;
+}
+
+export const h = (tag, attributes, ...children) => dress(document.createElement(tag), attributes, children);
+
+export const svg = (tag, attributes, ...children) =>
+  dress(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+export const icon = (name) => svg("svg", { class: `icon ${name}`, "aria-hidden": true }, svg("use", { href: `#i-${name}` }));
+
+export const button = (look, onclick, attributes, ...children) =>
+  h("button", { type: "button", class: `button ${look}`, onclick, ...attributes }, children);
+
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+export const fill = (element, ...children) => element.replaceChildren(...present(children));
+
+const painted = new WeakMap();
+
+/** Rebuild an element only when `key` changes: a heartbeat must not take the focus, or a button from under a finger. */
+export function paint(element, key, build) {
+  const text = JSON.stringify(key);
+  if (painted.get(element) === text) return;
+  painted.set(element, text);
+  const focused = element.contains(document.activeElement) && document.activeElement.dataset.key;
+  fill(element, build());
+  if (focused) element.querySelector(`[data-key="${focused}"]`)?.focus();
+}

@@ -1,0 +1,24 @@
+// What every page has: the menu, the language switch, and a pairing that stays fresh.
+import { get } from "./api.js";
+import { closeDialogs } from "./dialog.js";
+import { byId } from "./dom.js";
+
+const YEAR_SECONDS = 365 * 24 * 3600;
+
+byId("open-menu").addEventListener("click", () => byId("menu").showModal());
+byId("menu").addEventListener("click", ({ target }) => target.closest("a, button") && closeDialogs());
+
+for (const choice of document.querySelectorAll("[data-language]")) {
+  choice.addEventListener("click", () => {
+    document.cookie = `language=${choice.dataset.language}; path=/; max-age=${YEAR_SECONDS}; samesite=lax`;
+    location.reload();
+  });
+}
+
+byId("fullscreen").hidden = !document.fullscreenEnabled;
+byId("fullscreen").addEventListener("click", () =>
+  document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen(),
+);
+
+// Asking renews the pairing's cookie. If the table is away, the next page will ask again.
+if (document.body.dataset.paired === "yes") get("/api/pair").catch(() => {});

@@ -1,0 +1,78 @@
+// What can be done now, under the tray.
+import { act, onMockPin, paired, pressPin, send } from "../act.js";
+import { button, byId, h, icon, paint } from "../dom.js";
+import { redraw } from "../live.js";
+import { seatTag } from "../names.js";
+import { livePicture } from "../picture.js";
+import { t } from "../texts.js";
+import { buzzers } from "./buzzers.js";
+import { keypad } from "./entry.js";
+import { enterAnew } from "./mend.js";
+
+let keypadWanted = false;
+
+function toggleKeypad() {
+  keypadWanted = !keypadWanted;
+  redraw();
+}
+
+const choice = (look, action, ...label) => button(look, () => act(action), { "data-key": action.type }, label);
+
+function answers(state) {
+  const { question } = state;
+  if (!paired) return null;
+  const picture = question.picture && h("img", { class: "picture", src: `/api/question.jpg?id=${question.id}`, alt: t("game.question_picture") });
+  const choices =
+    question.kind === "whose"
+      ? question.players.map((player) => choice("large", { type: "answer", player }, seatTag(state, player)))
+      : [choice("gold large", { type: "answer" }, icon("check"), t("game.reading_right")), button("", () => enterAnew({ dice: question.dice, question }), {}, t("game.enter_anew"))];
+  const dismiss = choice("quiet", { type: "dismiss" }, question.kind === "turned" ? t("game.nothing_changed") : t("game.retract"));
+  return [picture && h("figure", { class: "view" }, picture), h("div", { class: "choices" }, choices, dismiss)];
+}
+
+function afterTheGame(state) {
+  const { players, rules, computers, chances, hints } = state;
+  const link = (href, text) => h("a", { class: "button quiet", href }, text);
+  return [
+    h("div", { class: "cup" }, icon("cup")),
+    h(
+      "div",
+      { class: "choices" },
+      paired && [choice("gold large", { type: "new", players, rules, computers, chances, hints }, t("game.rematch")), h("a", { class: "button", href: "/#new" }, t("common.new_game"))],
+      link(`/review/${state.game}`, t("common.review")),
+      link(`/history/${state.game}`, t("game.turn_by_turn")),
+    ),
+  ];
+}
+
+const simulatedTray = () =>
+  h("figure", { class: "view" }, livePicture(t("game.simulated"), { pauseMs: 70 }), h("figcaption", {}, t("game.simulated")));
+
+function throwing(state, mine) {
+  if (!paired || state.computers[state.active] || (mine ?? state.active) !== state.active) return null;
+  const stand = () => (mine === undefined && onMockPin("done", 0) ? pressPin("done", 0) : act({ type: "stand" }));
+  const seen = state.camera.state === "ok";
+  const byHand = keypadWanted || !seen;
+  const simulated = state.demo && !byHand;
+  const choices = [
+    simulated && button("gold large", () => send("/api/demo/throw"), { "data-key": "throw" }, icon("dice"), t("game.throw")),
+    state.legal.includes("stand") && button(simulated ? "large" : "gold large", stand, { "data-key": "stand" }, icon("check"), t("game.done")),
+    state.legal.includes("decline") && choice("large", { type: "decline" }, t("game.decline")),
+    seen && button("quiet", toggleKeypad, { "data-key": "keypad" }, byHand ? t("game.hide_keypad") : t("game.show_keypad")),
+  ];
+  return [byHand && keypad(state), h("div", { class: "choices" }, choices)];
+}
+
+export function showControls(state, mine) {
+  const inPlay = !state.question && ["opening", "turn"].includes(state.phase);
+  const showsTray = inPlay && paired && state.demo && state.camera.state === "ok" && !keypadWanted && mine === undefined;
+  byId("simulation").hidden = !showsTray;
+  paint(byId("simulation"), showsTray, () => showsTray && simulatedTray());
+
+  const { question, phase, legal, active, claimant, swaps, held, game, players } = state;
+  paint(byId("controls"), [mine, question, phase, legal, active, claimant, swaps, held.length, game, players, state.camera.state, keypadWanted], () => {
+    if (question) return answers(state);
+    if (phase === "over") return afterTheGame(state);
+    return phase === "shop" ? buzzers(state, mine) : throwing(state, mine);
+  });
+}

@@ -1,0 +1,23 @@
+// The middle of the table, shared by the game screen and the phone.
+import { byId, setText } from "../dom.js";
+import { toast } from "../toast.js";
+import { explain } from "../texts.js";
+import { showControls } from "./controls.js";
+import { prompt } from "./prompt.js";
+import { showShop } from "./shop.js";
+import { showTray } from "./tray.js";
+
+let refusedId;
+
+/** `mine` is the seat of the phone's owner. The table's own screen has none, and serves everybody. */
+export function showStage(state, mine) {
+  byId("stage").dataset.mode = state.question ? "question" : state.phase;
+  const [headline, help] = prompt(state);
+  setText(byId("headline"), headline);
+  setText(byId("help"), help);
+  showTray(state, mine);
+  showControls(state, mine);
+  showShop(state, mine);
+  if (state.refused && state.refused.id !== refusedId) toast(explain(state.refused));
+  refusedId = state.refused?.id;
+}

@@ -1,0 +1,85 @@
+// The table's present state, kept fresh through sleep, lost Wi-Fi and restarts.
+import { request } from "./api.js";
+import { byId, embedded } from "./dom.js";
+
+// A stream can die without a word, so silence is the only sign that can be trusted.
+const ASK_AFTER_MS = 1400;
+const OUT_OF_TOUCH_MS = 3000;
+const ASK_EVERY_MS = 700;
+const ANSWER_WITHIN_MS = 2500;
+const REOPEN_AFTER_MS = 5000;
+const OVERTAKEN_MS = 1000;
+
+const listeners = new Set();
+let state = embedded("state");
+let heardAt = performance.now();
+let stream, streamHeardAt;
+
+export const current = () => state;
+export const ageSeconds = () => (performance.now() - heardAt) / 1000;
+
+export function redraw() {
+  for (const listener of listeners) listener(state);
+}
+
+/** Call `listener` now and with every state, for as long as `dialog`, if one is given, stays open. */
+export function watch(listener, dialog) {
+  listeners.add(listener);
+  dialog?.addEventListener("close", () => listeners.delete(listener));
+  listener(state);
+}
+
+export function accept(next) {
+  // An answer can overtake the stream. A revision that stays lower is a table with other data.
+  if (next.revision < state.revision && performance.now() - heardAt < OVERTAKEN_MS) return;
+  state = next;
+  heardAt = performance.now();
+  showInTouch(true);
+  redraw();
+}
+
+function showInTouch(inTouch) {
+  byId("out-of-touch").hidden = inTouch;
+  document.body.classList.toggle("stale", !inTouch);
+}
+
+function listen() {
+  stream?.close();
+  stream = null;
+  // A browser allows six connections to the table over all its tabs, so a hidden page gives its own up.
+  if (document.hidden) return;
+  streamHeardAt = performance.now();
+  stream = new EventSource("/api/events");
+  stream.onmessage = ({ data }) => {
+    streamHeardAt = performance.now();
+    accept(JSON.parse(data));
+  };
+  stream.onerror = ({ target }) => target.close();
+}
+
+function check() {
+  if (!stream) return;
+  const silentMs = performance.now() - streamHeardAt;
+  const closed = stream.readyState === EventSource.CLOSED;
+  if (performance.now() - heardAt > OUT_OF_TOUCH_MS) showInTouch(false);
+  if (!closed && silentMs < ASK_AFTER_MS) return;
+  request("/api/state", {}, ANSWER_WITHIN_MS).then(
+    (next) => {
+      accept(next);
+      if (performance.now() - streamHeardAt > (closed ? ASK_AFTER_MS : REOPEN_AFTER_MS)) listen();
+    },
+    () => closed && showInTouch(false),
+  );
+}
+
+function wake() {
+  listen();
+  // Only a secure page has a wake lock, and a device that is low on power may refuse it.
+  if (!document.hidden) navigator.wakeLock?.request("screen").catch(() => {});
+}
+
+document.addEventListener("visibilitychange", wake);
+addEventListener("pageshow", ({ persisted }) => persisted && wake());
+addEventListener("online", wake);
+setInterval(check, ASK_EVERY_MS);
+wake();

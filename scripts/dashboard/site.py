@@ -1,0 +1,125 @@
+"""A table on a manual clock and mock pins, served on a port of its own."""
+
+import threading
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from hardware.mock import SIX_SEATS, MockBoard
+from hardware.panel import Panel
+from pi_table.advice import advise
+from pi_table.clock import ManualClock
+from pi_table.config import load_config
+from pi_table.demo import SimulatedTable
+from pi_table.eye import Eye, Tray, to_jpeg
+from pi_table.store import Store
+from pi_table.table import Table
+from pi_table.web import create_app
+from pi_table.web.server import Server
+from vision import events, simulator
+from vision.reading import Image, Reading
+
+HOST = "table.test"
+"""Not localhost, which a browser trusts with features that a tablet on the Wi-Fi does not get."""
+
+
+class StillEye(Eye):
+    """A camera over dice that were laid out for it. What it saw is reported by `Site.sees`, not read."""
+
+    def lay(self, *dice: int) -> Image:
+        tray = simulator.Tray(sum(dice), width=800)
+        tray.lay(dice)
+        self.still = tray.frame(1)
+        return self.still
+
+    def picture(self, annotated: bool) -> bytes:
+        return to_jpeg(self.still)
+
+    def advice(self) -> list[dict[str, object]]:
+        return advise(self.still, None)
+
+
+class Site:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.clock = ManualClock()
+        self.port = 0
+        self._parts = ExitStack()
+
+    def open(self, *, camera: bool = False, buttons: bool = False, demo: bool = False) -> None:
+        """Start the table or, if it is running, restart it on the same port and data with these parts."""
+        self.close()
+        parts = self._parts
+        self.table = Table(parts.enter_context(closing(Store(self.folder))), self.clock, demo=demo)
+        self.simulated = SimulatedTable(self.table, self.clock, seed=1, sleep=self._pass) if demo else None
+        self.board = MockBoard(SIX_SEATS, self.clock)
+        if buttons or demo:
+            factory = parts.enter_context(closing((self.simulated or self.board).factory))
+            self.table.attach_panel(parts.enter_context(closing(Panel(SIX_SEATS, factory, wake=self.table.wake))))
+        self.eye = StillEye(self.table)
+        if camera or demo:
+            self.eye.lay()
+            self.table.eye = self.eye
+        self.table.step()
+        config = replace(load_config(None), allowed_hosts=(HOST,))
+        server = Server(create_app(self.table, config, demo=self.simulated), "127.0.0.1", self.port)
+        self.port = server.port
+        serving = threading.Thread(target=server.run, daemon=True)
+        serving.start()
+        parts.callback(serving.join)
+        parts.callback(server.close)
+        parts.callback(self.table.close)
+
+    def close(self) -> None:
+        self._parts.close()
+
+    def url(self, path: str = "/") -> str:
+        return f"http://{HOST}:{self.port}{path}"
+
+    def __getitem__(self, field: str) -> Any:
+        return self.table.view()[field]
+
+    def _pass(self, seconds: float) -> None:
+        self.clock.now += seconds
+
+    def advance(self, seconds: float) -> None:
+        """Move the table's clock. A deadline inside the jump fires at its own time."""
+        end = self.clock.now + seconds
+        self.table.step()
+        while (deadline := self.table.next_deadline()) is not None and deadline < end:
+            self.clock.now = max(deadline, self.clock.now + 1e-6)
+            self.table.step()
+        self.clock.now = end
+        self.table.step()
+
+    def act(self, action: dict[str, Any]) -> dict[str, Any]:
+        return self.table.submit(action)
+
+    def throw(self, *dice: int) -> None:
+        self.act({"type": "throw", "dice": list(dice)})
+
+    def start(self, *players: str, **options: object) -> None:
+        """A game whose opening the first player has won."""
+        self.act({"type": "new", "players": list(players), **options})
+        for seat in range(len(players)):
+            self.throw(6 if seat == 0 else 5, 1, 2, 3, 4)
+
+    def turn(self, *dice: int) -> None:
+        """A turn of one throw, on which nobody buys."""
+        self.throw(*dice)
+        if self.act({"type": "stand"})["phase"] == "shop":
+            self.act({"type": "pass"})
+
+    def sees(self, *dice: int, kept: tuple[int, ...] = (), doubt: str | None = None) -> None:
+        """The camera sees a throw."""
+        values = tuple(sorted(dice))
+        self.report(events.Throw(self.clock(), values, kept, doubt is None, Reading(()), doubt))
+
+    def report(self, event: events.Event) -> None:
+        self.table.report(Tray(events.Status(), event.dice), [event], self.eye.lay(*event.dice))
+        self.table.step()
+
+    def tray_is(self, status: events.Status) -> None:
+        self.table.report(Tray(status), [], self.eye.still)
+        self.table.step()

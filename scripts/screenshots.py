@@ -1,0 +1,93 @@
+"""Photograph every screen and phase: python -m scripts.screenshots FOLDER [--readme].
+
+Each tour is made at three sizes, in both languages, with two and with six players, and with six awkward names.
+Its pictures are also laid out on contact sheets.
+"""
+
+import argparse
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from itertools import product
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from PIL import Image, ImageDraw
+from playwright.sync_api import Browser
+from tqdm import tqdm
+
+from scripts.dashboard import scenes
+from scripts.dashboard.browser import LANDSCAPE, PHONE, SIZES, Size, chromium, new_page
+from scripts.dashboard.site import Site
+
+TOURS = {"game": scenes.game_tour, "phone": scenes.phone_tour, "pages": scenes.page_tour, "guest": scenes.guest_tour}
+CASTS = ("2", "6", "awkward")
+SHEET_PX = (2000, 1600)
+README_PICTURES = {
+    "game.png": ("en", LANDSCAPE, "demo"),
+    "shop.png": ("ru", LANDSCAPE, "shop"),
+    "phone.png": ("en", PHONE, "phone-buzzer"),
+}
+
+
+def photograph(
+    browser: Browser, language: str, size: Size, names: Sequence[str], tours: Sequence[str], folder: Path
+) -> Iterator[Path]:
+    with TemporaryDirectory() as data, closing(Site(Path(data))) as site:
+        for tour in tours:
+            page = new_page(browser, language, size, paired=tour != "guest")
+            for scene in TOURS[tour](site, page, names):
+                page.screenshot(path=folder / f"{scene}.png", full_page=True)
+                yield folder / f"{scene}.png"
+            page.context.close()
+
+
+def lay_out(pictures: Sequence[Path], size: Size, stem: Path) -> None:
+    """Contact sheets. A long page is cut to the height of a screen."""
+    scale = 1 if size == PHONE else 0.64
+    width, height = round(size[0] * scale) + 8, round(size[1] * scale) + 20
+    columns, rows = SHEET_PX[0] // width, SHEET_PX[1] // height
+    for number, first in enumerate(range(0, len(pictures), columns * rows), 1):
+        batch = pictures[first : first + columns * rows]
+        sheet = Image.new("RGB", (columns * width, -(-len(batch) // columns) * height), "white")
+        for place, path in enumerate(batch):
+            left, top = place % columns * width, place // columns * height
+            with Image.open(path) as picture:
+                sheet.paste(picture.crop((0, 0, *size)).resize((width - 8, height - 20)), (left, top + 16))
+            ImageDraw.Draw(sheet).text((left, top + 3), path.stem, fill="black")
+        sheet.save(f"{stem}-{number}.png")
+
+
+def refresh_readme(browser: Browser, folder: Path) -> None:
+    for name, (language, size, scene) in README_PICTURES.items():
+        with TemporaryDirectory() as scratch:
+            tour = "phone" if size == PHONE else "game"
+            list(photograph(browser, language, size, scenes.FAMILIES[language][:4], [tour], Path(scratch)))
+            with Image.open(Path(scratch, f"{scene}.png")) as picture:
+                picture.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=3).save(
+                    folder / name, optimize=True
+                )
+
+
+def main(argv: Sequence[str] = ()) -> int:
+    sizes = {f"{width}x{height}": (width, height) for width, height in SIZES}
+    parser = argparse.ArgumentParser(prog="python -m scripts.screenshots", description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--readme", action="store_true", help="make only the pictures of docs/images")
+    for flag, choices in {"languages": scenes.FAMILIES, "sizes": sizes, "casts": CASTS, "tours": TOURS}.items():
+        parser.add_argument(f"--{flag}", nargs="+", choices=list(choices), default=list(choices))
+    args = parser.parse_args(argv)
+    args.folder.mkdir(parents=True, exist_ok=True)
+    with chromium() as browser:
+        if args.readme:
+            refresh_readme(browser, args.folder)
+            return 0
+        for language, size, cast in tqdm(list(product(args.languages, args.sizes, args.casts)), disable=None):
+            names = scenes.AWKWARD_NAMES if cast == "awkward" else scenes.FAMILIES[language][: int(cast)]
+            folder = args.folder / f"{language}-{size}-{cast}"
+            lay_out(list(photograph(browser, language, sizes[size], names, args.tours, folder)), sizes[size], folder)
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,64 @@
+"""What people do on a page, and what must hold on every one."""
+
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from scripts.dashboard.site import HOST
+
+PATIENCE_MS = 20_000
+expect.set_options(timeout=PATIENCE_MS)
+
+
+def watch_for_faults(page):
+    page.faults = []
+    page.set_default_timeout(PATIENCE_MS)
+    page.on("console", lambda message: message.type == "error" and page.faults.append(message.text))
+    page.on("pageerror", lambda error: page.faults.append(f"Uncaught: {error}"))
+    page.on("dialog", lambda dialog: page.faults.append(f"A script ran: {dialog.message}"))
+    page.on("request", lambda request: urlsplit(request.url).hostname == HOST or page.faults.append(request.url))
+    # The page's own clock, which `pause` moves on.
+    page.add_init_script(
+        "{ const now = performance.now.bind(performance); window.skippedMs = 0;"
+        "  performance.now = () => now() + skippedMs; }"
+    )
+
+
+@contextmanager
+def failing_requests(*pages):
+    """Chromium logs each refused or broken request as an error. Here those, and only those, are meant."""
+    before = [len(page.faults) for page in pages]
+    yield
+    for page, count in zip(pages, before, strict=True):
+        page.evaluate("0")  # Lets the messages that are under way arrive.
+        page.faults[count:] = [fault for fault in page.faults[count:] if "Failed to load resource" not in fault]
+
+
+def pause(page, seconds=0.5):
+    page.evaluate("(ms) => { skippedMs += ms; }", seconds * 1000)
+
+
+def tap(page, target):
+    """A tap that comes well after the last one, on a button given by its name or as a locator."""
+    pause(page)
+    (page.get_by_role("button", name=target, exact=True) if isinstance(target, str) else target).click()
+
+
+def enter(page, *dice, within="#keypad"):
+    pause(page)
+    for face in dice:
+        page.locator(within).get_by_role("button", name=str(face), exact=True).click()
+
+
+def expect_scores(page, *scores):
+    expect(page.locator("[data-score-of]")).to_have_text([str(score) for score in scores])
+
+
+def assert_accessible(page):
+    """Nothing that axe objects to. It cannot judge text on a gradient, so it is shown the colour beneath: the lightest."""
+    page.evaluate("document.body.style.backgroundImage = 'none'")
+    violations = Axe().run(page).response["violations"]
+    page.evaluate("document.body.style.backgroundImage = ''")
+    assert [(found["id"], [node["html"][:150] for node in found["nodes"]]) for found in violations] == []
