@@ -21,6 +21,7 @@ from pi_table.tomlfile import Key, TomlFile
 FORMAT = 1
 LIMIT_BYTES = 64_000
 
+_TEXT_KEYS = ("source", "host", "allowed_hosts")
 _HOST_NAME = re.compile(r"[a-z0-9_]([a-z0-9_.-]{0,251}[a-z0-9])?")
 
 
@@ -107,7 +108,7 @@ class _Settings:
         value: Any = self.file.values if self.file.has(key) else self._defaults
         for name in key:
             value = value[name]
-        return value
+        return value if key[-1] in _TEXT_KEYS else _unquoted(value)
 
     def number(self, key: Key, allowed: range | tuple[int, ...], wanted: str) -> int:
         value = self.get(key)
@@ -122,9 +123,7 @@ class _Settings:
         return value
 
     def wrong(self, key: Key, value: Any, wanted: str) -> UserError:
-        quoted = isinstance(value, str) and re.fullmatch(r"[0-9]+|true|false", value)
-        advice = " Leave out the quotes." if quoted else ""
-        return self.file.error(key, f"{key[-1]} must be {wanted}, not {_shown(value)}.{advice}")
+        return self.file.error(key, f"{key[-1]} must be {wanted}, not {_shown(value)}.")
 
     def _refuse_unknown_keys(self, section: Key, values: dict[str, Any], known: dict[str, Any]) -> None:
         for name, value in values.items():
@@ -151,6 +150,15 @@ class _Settings:
         if homes[nearest] == key[:-1]:
             return f"Did you mean {nearest}?"
         return f"Did you mean {nearest}, " + (f"under [{homes[nearest][0]}]?" if homes[nearest] else "at the very top?")
+
+
+def _unquoted(value: Any) -> Any:
+    """A number or a truth in quotes can mean only one thing."""
+    if isinstance(value, list):
+        return [item if isinstance(item, list) else _unquoted(item) for item in value]
+    return (
+        json.loads(value) if isinstance(value, str) and re.fullmatch(r"0|[1-9][0-9]{0,8}|true|false", value) else value
+    )
 
 
 def _shown(value: Any) -> str:

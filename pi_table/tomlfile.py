@@ -17,8 +17,8 @@ class TomlFile:
 
     def __init__(self, text: str, name: str) -> None:
         self.name = name
-        # A web page or a word processor puts no-break spaces where TOML wants plain ones.
-        self._lines = [_plain_spaces(line) for line in text.split("\n")]
+        # Text pasted from a manual brings code fences, and no-break spaces where TOML wants plain ones.
+        self._lines = ["" if line.startswith("```") else _plain_spaces(line) for line in text.split("\n")]
         try:
             self.values: dict[str, Any] = tomllib.loads("\n".join(self._lines))
         except tomllib.TOMLDecodeError as error:

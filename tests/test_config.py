@@ -69,6 +69,11 @@ def test_a_config_as_people_save_it_gives_the_same_settings(tmp_path, encoding, 
     assert load_config(path) == load_config(FORMAT_1)
 
 
+def test_a_config_pasted_with_its_code_fence_or_with_numbers_in_quotes_is_understood():
+    config = parse('```toml\n[web]\nport = "8080"\n[pins]\nlamps = ["16", 20]\npiezo = "false"\n```')
+    assert (config.port, config.pins.lamps, config.pins.piezo) == (8080, (16, 20), None)
+
+
 def test_parts_can_be_left_out():
     pins = parse("[pins]\nlamps = []\npiezo = false\nhold_lights = false\nbuzzers = [23, 24]").pins
     assert (pins.lamps, pins.piezo, pins.hold_lights, pins.buzzers, pins.done) == ((), None, (), (23, 24), 6)
@@ -90,7 +95,7 @@ def test_a_video_is_looked_for_beside_the_config(tmp_path):
         ("[web]\nformat = 1", '2: there is no setting "format". Did you mean format, at the very top?'),
         ('camera = "usb:0"', "1: camera is a section: write [camera], and below it source = ..."),
         ("\nformat = 2\n[lasers]", "2: this config has format 2, and this release reads up to 1. Update pi-table."),
-        ('[web]\nport = "80"', '2: port must be a whole number up to 65535, not "80". Leave out the quotes.'),
+        ('[web]\nport = "www"', '2: port must be a whole number up to 65535, not "www".'),
         ("[web]\nport = true", "2: port must be a whole number up to 65535, not true."),
         ("web = {port = nan}", "1: port must be a whole number up to 65535, not NaN."),
         ("[camera]\nmains_hz = 55", "2: mains_hz must be 50, 60 or 0, not 55."),

@@ -1,0 +1,181 @@
+import json
+import os
+import sys
+import threading
+from http.server import HTTPServer, SimpleHTTPRequestHandler
+from types import SimpleNamespace
+from unittest.mock import MagicMock
+
+import cv2
+import pytest
+
+from hardware import picamera, webcam
+from hardware.camera import Frame
+from hardware.errors import CameraError, PanelError
+from hardware.mock import MockBoard
+from pi_table.checks import devices, machine
+from pi_table.cli import main
+from pi_table.clock import ManualClock
+from pi_table.config import load_config
+from pi_table.store import Store
+from tests.process_kit import serving
+from vision.simulator import Tray
+
+
+@pytest.fixture
+def doctor(tmp_path, capsys, monkeypatch):
+    """Runs some checks on a machine with no camera, and gives each finding's verdict and code."""
+    monkeypatch.setattr(webcam, "webcams", list)
+    monkeypatch.setitem(sys.modules, "picamera2", None)
+    monkeypatch.setenv("GPIOZERO_PIN_FACTORY", "mock")
+    monkeypatch.delenv("CONFIGURATION_DIRECTORY", raising=False)
+
+    def examine(checks, *words):
+        only = [f"--only={check}" for check in checks.split()]
+        status = main(["doctor", "--json", "--port=0", f"--data={tmp_path / 'data'}", *only, *map(str, words)])
+        out, err = capsys.readouterr()
+        findings = [json.loads(line) for line in out.splitlines()]
+        faulty = any(finding["verdict"] == "fault" for finding in findings)
+        assert (status, err.count("\n")) == (faulty, faulty)
+        examine.said = " ".join(finding["message"] for finding in findings)
+        return [f"{finding['verdict']} {finding['code']}" for finding in findings]
+
+    return examine
+
+
+def photo_of_dice():
+    tray = Tray(seed=3)
+    tray.lay([1, 2, 4, 5, 6])
+    return tray.frame(1)
+
+
+def fit_camera(monkeypatch, outcome):
+    camera = MagicMock()
+    camera.name = "The camera"
+    camera.read.side_effect = outcome if isinstance(outcome, Exception) else [Frame(outcome, 0), None]
+    monkeypatch.setattr(devices, "open_camera", lambda *_: camera)
+
+
+def test_a_sound_table_passes_every_check_and_nothing_is_left_behind(doctor, monkeypatch, tmp_path):
+    fit_camera(monkeypatch, photo_of_dice())
+    found = doctor("packages config data port camera picture pins")
+    assert [finding for finding in found if finding != "warning picamera_missing"] == [
+        f"ok {code}"
+        for code in ["packages_ok", "config_ok", "data_new", "port_free", "camera_ok", "picture_ok", "pins_ok"]
+    ]
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere this would open the machine's own camera")
+def test_no_camera_is_told_from_a_numpy_mismatch(doctor, monkeypatch, tmp_path):
+    monkeypatch.setattr("hardware.camera.is_pi", lambda: False)
+    assert doctor("camera picture") == ["fault camera_missing", "skipped no_picture"]
+    assert "Plug in" in doctor.said
+
+    (tmp_path / "picamera2.py").write_text("raise ValueError('numpy.dtype size changed')")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(picamera, "DEVICES", tmp_path)
+    monkeypatch.delitem(sys.modules, "picamera2")
+    assert doctor("packages camera") == ["fault numpy_mismatch"] * 2
+    assert "Run the installer again" in doctor.said
+
+
+def test_a_camera_that_our_own_table_holds_is_told_from_one_that_a_stranger_holds(doctor, monkeypatch, tmp_path):
+    fit_camera(monkeypatch, CameraError("camera_busy", "Another program is using it."))
+    assert doctor("camera") == ["fault camera_busy"]
+    with Store(tmp_path / "data"):
+        assert doctor("data camera") == ["ok data_in_use", "ok camera_ours"]
+    assert "systemctl stop pi-table" in doctor.said
+
+
+def test_a_running_table_is_asked_about_its_camera(doctor, monkeypatch, tmp_path):
+    fit_camera(monkeypatch, AssertionError("the doctor must not open it"))
+    video, image = tmp_path / "tray.avi", photo_of_dice() // 8
+    writer = cv2.VideoWriter(str(video), cv2.VideoWriter_fourcc(*"MJPG"), 10, image.shape[1::-1])
+    for _ in range(5):
+        writer.write(image)
+    writer.release()
+    with serving("play", "--camera", video, "--data", tmp_path / "data") as table:
+        table.state_when(lambda state: state["camera"]["state"] in ("ended", "failed"))
+        found = doctor("data port camera picture", "--port", table.port)
+    assert found[:4] == ["ok data_in_use", "ok port_ours", "ok camera_ours", "warning picture_dark"]
+
+
+def test_a_camera_that_hangs_does_not_hang_the_doctor(doctor, monkeypatch):
+    freed = threading.Event()
+    monkeypatch.setattr(devices, "open_camera", lambda *_: freed.wait())
+    monkeypatch.setattr(devices, "time", SimpleNamespace(monotonic=iter(range(0, 10**6, 5)).__next__))
+    monkeypatch.setattr("hardware.feed.STALLED_SECONDS", 0)
+    assert doctor("camera") == ["fault camera_stalled"]
+    freed.set()
+
+
+@pytest.mark.parametrize(
+    ("spoil", "code"), [(lambda image: image // 8, "picture_dark"), (lambda image: image * 0 + 99, "no_dice")]
+)
+def test_a_poor_picture_gets_advice(doctor, monkeypatch, spoil, code):
+    fit_camera(monkeypatch, spoil(photo_of_dice()))
+    assert doctor("picture")[0] == f"warning {code}"
+
+
+def test_a_broken_package_is_named_and_the_other_checks_still_run(doctor, monkeypatch):
+    fit_camera(monkeypatch, photo_of_dice())
+    monkeypatch.setitem(sys.modules, "segno", None)
+    monkeypatch.setitem(sys.modules, "pi_table.advice", None)
+    assert doctor("packages picture pins")[-3:] == ["fault package_broken", "fault check_failed", "ok pins_ok"]
+    assert "segno" in doctor.said
+
+
+def test_a_bad_config_is_named_with_its_line(doctor, tmp_path):
+    (tmp_path / "table.toml").write_text("[pins]\npiezzo = 12")
+    assert doctor("config pins", "--config", tmp_path / "table.toml") == ["fault bad_config", "ok pins_ok"]
+    assert "table.toml:2:" in doctor.said
+
+
+def test_a_stuck_button_and_pins_that_may_not_be_used_are_faults(doctor, monkeypatch):
+    board = MockBoard(load_config(None).pins, ManualClock())
+    board.press("shop", 2)
+    monkeypatch.setattr(devices, "open_factory", MagicMock(side_effect=[board.factory, PanelError("gpio_denied", "")]))
+    assert doctor("pins") == ["fault button_stuck"]
+    assert "shop button 3 (GPIO 3)" in doctor.said
+    assert doctor("pins") == ["fault gpio_denied"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no groups")
+@pytest.mark.parametrize(
+    ("members", "active", "finding"),
+    [([], [], "fault not_in_group"), (["anna"], [], "warning log_in_again"), (["anna"], [997], "ok permissions_ok")],
+)
+def test_on_a_pi_the_users_groups_are_checked(doctor, monkeypatch, members, active, finding):
+    monkeypatch.setattr(machine, "is_pi", lambda: True)
+    monkeypatch.setattr(os, "geteuid", lambda: 1000)
+    monkeypatch.setattr(os, "getgroups", lambda: active)
+    monkeypatch.setattr("pwd.getpwuid", lambda _: SimpleNamespace(pw_name="anna"))
+    monkeypatch.setattr("grp.getgrall", lambda: [SimpleNamespace(gr_name="gpio", gr_gid=997, gr_mem=members)])
+    assert doctor("permissions") == [finding]
+
+
+def test_the_data_folder_is_checked_and_never_changed(doctor, tmp_path):
+    Store(tmp_path / "data").close()
+    assert doctor("data") == ["ok data_ok"]
+    database = tmp_path / "data" / "table.db"
+    database.write_bytes(b"not a database" * 500)
+    assert doctor("data") == ["fault data_damaged"]
+    assert database.read_bytes() == b"not a database" * 500
+    assert doctor("data", "--data", database / "inside") == ["fault not_a_folder"]
+
+
+def test_a_read_only_data_folder_is_a_fault(doctor, monkeypatch):
+    monkeypatch.setattr("tempfile.TemporaryFile", MagicMock(side_effect=OSError(30, "Read-only file system")))
+    assert doctor("data") == ["fault data_unwritable"]
+    assert "overlay" in doctor.said
+
+
+def test_a_port_that_another_program_holds_is_named(doctor, tmp_path, monkeypatch):
+    (tmp_path / "table.toml").write_text('web.host = "127.0.0.1"')
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(SimpleHTTPRequestHandler, "log_message", lambda *_: None)
+    with HTTPServer(("127.0.0.1", 0), SimpleHTTPRequestHandler) as other:
+        threading.Thread(target=other.handle_request, daemon=True).start()
+        assert doctor("port", "--config", "table.toml", "--port", other.server_port) == ["fault port_in_use"]
+    assert f"Port {other.server_port} " in doctor.said

@@ -1,0 +1,144 @@
+"""The installer's own logic, in a scratch root whose Python is a stand-in. scripts.portability runs the real thing."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from pi_table.config import load_config
+from tests.conftest import missing
+
+INSTALL = Path(__file__).parents[1] / "scripts" / "install.sh"
+PYTHON = """#!/bin/sh
+echo "${0##*/} $*" >> "$ROOT/calls"
+case "$*" in
+  *"$FAILING"*) exit 1 ;;
+  *"import numpy"*) echo 1.24.2 ;;
+  "-m venv"*) mkdir -p "$4/bin" && cp "$0" "$4/bin/python" && cp "$0" "$4/bin/pi-table" ;;
+esac
+"""
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the installer is for Linux")
+
+
+class Card:
+    def __init__(self, root):
+        self.root = root
+        self.config = root / "etc/pi-table/config.toml"
+        self.unit = root / "etc/systemd/system/pi-table.service"
+        self.current = root / "opt/pi-table/current"
+        self.games = root / "var/lib/pi-table/table.db"
+        self.put("usr/bin/python3", PYTHON)
+        self.put("usr/bin/dpkg", "#!/bin/sh\necho arm64")
+        self.put("etc/os-release", "VERSION_CODENAME=bookworm\n")
+
+    def put(self, name, text):
+        (self.root / name).parent.mkdir(parents=True, exist_ok=True)
+        (self.root / name).write_text(text)
+        (self.root / name).chmod(0o755)
+
+    def install(self, *words, failing="nothing fails", sudo_user="daemon"):
+        path = f"{self.root}/usr/bin:{os.environ['PATH']}"
+        environment = {"PATH": path, "ROOT": str(self.root), "FAILING": failing, "SUDO_USER": sudo_user}
+        command = ["bash", INSTALL, "--root", self.root, *words]
+        return subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+
+    def files(self):
+        return {path for path in self.root.rglob("*") if path.name != "calls"}
+
+
+@pytest.fixture
+def card(tmp_path):
+    return Card(tmp_path / "sd card")
+
+
+@pytest.fixture
+def installed(card):
+    done = card.install()
+    assert (done.returncode, done.stderr) == (0, "")
+    card.said = done.stdout
+    card.games.write_text("games")
+    return card
+
+
+def test_it_installs_a_service_for_a_plain_user_and_ends_with_the_pairing_code(installed):
+    assert "User=daemon" in installed.unit.read_text().splitlines()
+    assert load_config(installed.config) == load_config(None)
+    assert (installed.current / "bin/pi-table").is_file()
+    assert "python3-picamera2 python3-lgpio" in installed.said
+    assert "systemctl enable pi-table.service" in installed.said
+    assert installed.said.endswith("/usr/local/bin/pi-table pair\n")
+
+
+def test_the_venv_sees_the_systems_packages_and_pip_may_not_replace_its_numpy(installed):
+    calls = (installed.root / "calls").read_text()
+    (pip,) = (line.split() for line in calls.splitlines() if "pip install" in line)
+    assert "-m venv --system-site-packages" in calls
+    assert "numpy==1.24.2" in pip
+    assert not {"-U", "--upgrade", "--force-reinstall"} & set(pip)
+
+
+def test_systemd_finds_nothing_wrong_with_the_unit(installed, tmp_path):
+    if not shutil.which("systemd-analyze"):
+        missing("systemd-analyze is not installed")
+    unit = tmp_path / installed.unit.name
+    unit.write_text(installed.unit.read_text().replace("/opt/pi-table/current/bin/pi-table", sys.executable))
+    done = subprocess.run(["systemd-analyze", "verify", unit], capture_output=True, text=True, check=False)
+    assert done.returncode == 0
+    assert unit.name not in done.stderr + done.stdout
+
+
+def test_running_it_again_updates_and_keeps_the_games_the_config_and_the_user(installed):
+    old = installed.current.resolve()
+    installed.config.write_text("web.port = 8080")
+    assert installed.install(sudo_user="root").returncode == 0
+    assert (installed.current.is_dir(), old.exists()) == (True, False)
+    assert (installed.games.read_text(), installed.config.read_text()) == ("games", "web.port = 8080")
+    assert "User=daemon" in installed.unit.read_text()
+
+
+@pytest.mark.parametrize("step", ["pip install", "import cv2", "--only config"])
+def test_an_update_that_fails_leaves_the_table_as_it_was(installed, step):
+    before, release = installed.files(), installed.current.resolve()
+    done = installed.install(failing=step)
+    assert (done.returncode, done.stderr.endswith("The table is as it was.\n")) == (1, True)
+    assert (installed.files(), installed.current.resolve()) == (before, release)
+    assert "systemctl" not in done.stdout
+
+
+@pytest.mark.parametrize("words", [[], ["--uninstall"]])
+def test_a_dry_run_changes_nothing(installed, words):
+    before = installed.files()
+    done = installed.install("--dry-run", *words)
+    assert (done.returncode, installed.files()) == (0, before)
+    assert "would run: systemctl daemon-reload" in done.stdout
+
+
+def test_uninstalling_keeps_the_games_and_the_config_and_can_be_repeated(installed):
+    assert [installed.install("--uninstall").returncode for _ in range(2)] == [0, 0]
+    assert not any(path.exists() for path in (installed.unit, installed.current.parent))
+    assert not (installed.root / "usr/local/bin/pi-table").exists()
+    assert (installed.games.exists(), installed.config.exists()) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("file", "words", "cause"),
+    [
+        (("usr/bin/dpkg", "#!/bin/sh\necho armhf"), [], "32-bit"),
+        (("etc/os-release", "VERSION_CODENAME=bullseye"), [], "too old"),
+        (None, ["--user", "root"], "must not run as root"),
+        (None, ["--user", "no/one"], "there is no user"),
+        (None, ["--user"], "needs a value"),
+        (None, ["--dryrun"], "there is no option --dryrun"),
+    ],
+)
+def test_what_cannot_work_is_refused_in_one_line_before_any_change(card, file, words, cause):
+    if file:
+        card.put(*file)
+    before = card.files()
+    done = card.install(*words)
+    assert (done.returncode, done.stderr.count("\n"), card.files()) == (1, 1, before)
+    assert cause in done.stderr
