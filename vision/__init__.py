@@ -1,1 +1,27 @@
 """Reads dice in pictures and follows them through video. Knows nothing of any game."""
+
+import os
+import threading
+
+from vision.errors import PictureError
+from vision.picture import load as _load
+from vision.reader import Reader as _Reader
+from vision.reading import Die, Doubt, Image, Reading
+
+__all__ = ["Die", "Doubt", "PictureError", "Reading", "read_file", "read_image"]
+
+_this_thread = threading.local()
+
+
+def read_image(image: Image) -> Reading:
+    """The dice in a picture as OpenCV holds it: grey, BGR or BGRA, of 8 or 16 bits. Raises PictureError."""
+    if not hasattr(_this_thread, "reader"):
+        _this_thread.reader = _Reader()
+    reader: _Reader = _this_thread.reader
+    return reader.read(image)
+
+
+def read_file(path: str | os.PathLike[str]) -> Reading:
+    """The dice in a JPEG, PNG, WebP or BMP file, in pixels of the upright picture. Raises PictureError."""
+    photo = _load(path)
+    return photo.in_original(read_image(photo.image))

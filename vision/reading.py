@@ -8,6 +8,17 @@ from numpy.typing import NDArray
 Image = NDArray[Any]
 """A picture as OpenCV holds it: height x width x 3 bytes, in B, G, R order."""
 
+DOUBTS = {
+    "unclear": "a face fits two values",
+    "maybe_die": "something may or may not be a die",
+    "covered": "a die is stacked or partly hidden",
+    "cocked": "a die does not lie flat",
+    "slanted": "a die is seen at too steep a slant",
+    "cut_off": "a die is partly outside the picture",
+    "overlap": "two readings claim one place",
+}
+"""Each kind of doubt that the reader raises, in words."""
+
 
 @dataclass(frozen=True)
 class Die:

@@ -1,0 +1,38 @@
+"""The rendered scenes, kept on disk a batch at a time so that a stopped run goes on where it was."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from scripts.training.paint import Array
+from scripts.training.scene import random_scene
+
+BATCH = 250
+
+
+def render(folder: Path, scenes: int) -> Iterator[str]:
+    """Render the scenes with seeds 0 to `scenes` - 1 that `folder` lacks, and report after each batch."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for first in range(0, scenes, BATCH):
+        if not (folder / f"{first}-faces.npz").exists():
+            pictures, faces = zip(*map(random_scene, range(first, first + BATCH)), strict=True)
+            np.save(folder / f"{first}.npy", np.array(pictures))
+            np.savez(folder / f"{first}-faces.npz", faces=np.concatenate(faces), counts=list(map(len, faces)))
+            yield f"rendered {first + BATCH} of {scenes} scenes"
+
+
+@dataclass(frozen=True)
+class Album:
+    pictures: list[Array]
+    faces: list[Array]
+
+    @classmethod
+    def load(cls, folder: Path, scenes: int) -> "Album":
+        album = cls([], [])
+        for first in range(0, scenes, BATCH):
+            album.pictures.extend(np.asarray(np.load(folder / f"{first}.npy", mmap_mode="r")))
+            with np.load(folder / f"{first}-faces.npz") as labels:
+                album.faces.extend(np.split(labels["faces"], labels["counts"].cumsum()[:-1]))
+        return album

@@ -1,0 +1,98 @@
+"""The two networks, what counts as their error, and how their weights are moved."""
+
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import nn
+from torch.nn import functional
+
+from scripts.training.looks import MOST_PIPS
+from vision.inputs import CROP_PX
+
+Network = Any
+Tensor = Any
+
+
+def _layer(before: int, after: int, kernel: int, stride: int = 1, padding: int = 1) -> Network:
+    return nn.Sequential(
+        nn.Conv2d(before, after, kernel, stride, padding, bias=False), nn.BatchNorm2d(after), nn.ReLU(inplace=True)
+    )
+
+
+def finder() -> Network:
+    """For each cell of a picture: whether a face is centred there, and its offset and size."""
+    body = nn.Sequential(_layer(3, 16, 4, 2), _layer(16, 16, 3, 2), _layer(16, 32, 4, 2))
+    head = nn.Sequential(_layer(32, 32, 3), _layer(32, 32, 3), nn.Conv2d(32, 4, 1))
+    nn.init.constant_(head[-1].bias[:1], -3)
+    return nn.ModuleDict({"body": body, "head": head})
+
+
+def judge() -> Network:
+    """For one crop: its kind (3), value (6), offset (2), size, angle (2) and slant (2)."""
+    body = nn.Sequential(_layer(3, 16, 4, 2), _layer(16, 32, 4, 2), _layer(32, 48, 3))
+    head = nn.Sequential(
+        _layer(48, 64, 4, 2), _layer(64, 96, 3, padding=0), _layer(96, 128, 3, padding=0), nn.Conv2d(128, 16, 1)
+    )
+    # Marking the top face's pips is asked for in training only: it teaches the body far sooner than the value does.
+    return nn.ModuleDict({"body": body, "head": head, "pips": nn.Conv2d(48, 1, 3, padding=1)})
+
+
+def finder_losses(network: Network, windows: Tensor, wanted: Tensor) -> Tensor:
+    answer = network["head"](network["body"](windows))
+    surprise = functional.binary_cross_entropy_with_logits(answer[:, 0], wanted[:, 0], reduction="none")
+    presence = surprise * wanted[:, 1] * (1 + wanted[:, 0])
+    miss = functional.smooth_l1_loss(answer[:, 1:], wanted[:, 3:], reduction="none", beta=0.1)
+    placing = (miss[:, 0] + miss[:, 1] + 3 * miss[:, 2]) * wanted[:, 2]
+    return (presence + 0.5 * placing).sum(dim=(1, 2)) / 10
+
+
+def judge_losses(network: Network, crops: Tensor, wanted: Tensor) -> tuple[Tensor, Tensor]:
+    """For each crop, the error in kind and value, and the error in everything else."""
+    features = network["body"](crops)
+    answer = network["head"](features).flatten(1)
+    kind = functional.cross_entropy(answer[:, :3], wanted[:, 0].long(), reduction="none")
+    value = functional.cross_entropy(answer[:, 3:9], wanted[:, 1].long(), reduction="none")
+    miss = functional.smooth_l1_loss(answer[:, 9:], wanted[:, 3:10], reduction="none", beta=0.05)
+    placing = miss @ torch.tensor([2, 2, 2, 0.3, 0.3, 1.2, 1.2]) * wanted[:, 2]
+    cells = torch.arange(1.5, CROP_PX, 4)
+    pips = wanted[:, 10:].reshape(-1, MOST_PIPS, 2, 1)
+    across, down = torch.exp(-(((pips - cells) / 3) ** 2).clamp(max=30)).unbind(dim=2)
+    marks = (down.transpose(1, 2) @ across).clamp(max=1)
+    marking = functional.binary_cross_entropy_with_logits(network["pips"](features)[:, 0], marks, reduction="none")
+    return kind + value, placing + 6 * marking.mean(dim=(1, 2)) * wanted[:, 2]
+
+
+class Stepper:
+    """Muon for the inner convolutions and Adam for the rest. Muon needs fewer examples, which counts on one core."""
+
+    def __init__(self, network: Network) -> None:
+        inner = [
+            weight.dim() == 4 and weight.shape[1] > 3 and weight.shape[2] > 1 and len(weight) > 1
+            for weight in network.parameters()
+        ]
+        self.kernels = [weight for weight, chosen in zip(network.parameters(), inner, strict=True) if chosen]
+        rest = [weight for weight, chosen in zip(network.parameters(), inner, strict=True) if not chosen]
+        self.adam = torch.optim.Adam(rest, betas=(0.9, 0.99))
+        self.momenta = [torch.zeros_like(kernel) for kernel in self.kernels]
+
+    def step(self, pace: float) -> None:
+        self.adam.param_groups[0]["lr"] = 0.004 * pace
+        self.adam.step()
+        with torch.no_grad():
+            for kernel, momentum in zip(self.kernels, self.momenta, strict=True):
+                momentum.mul_(0.92).add_(kernel.grad)
+                move = (kernel.grad + 0.92 * momentum).flatten(1)
+                move = move / (move.norm() + 1e-9)
+                for _ in range(4):  # Newton-Schulz steps, which bring every singular value near 1.
+                    gram = move @ move.T
+                    move = 3.4445 * move + (2.0315 * gram @ gram - 4.775 * gram) @ move
+                kernel.mul_(1 - 0.0006 * pace).sub_(move.view(kernel.shape), alpha=0.02 * pace)
+
+
+def export(network: Network, path: Path) -> None:
+    """Write the network in a form that OpenCV 4.6 can load."""
+    whole = nn.Sequential(network["body"], network["head"]).eval()
+    free = {"pictures": {0: "count", 2: "height", 3: "width"}}
+    example = (torch.zeros(1, 3, CROP_PX, CROP_PX),)
+    torch.onnx.export(whole, example, path, input_names=["pictures"], dynamic_axes=free, opset_version=11, dynamo=False)

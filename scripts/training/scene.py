@@ -1,0 +1,197 @@
+"""Throws dice on a cloth, photographs them, and says where each face lies."""
+
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from scripts.training import clutter, paint
+from scripts.training.cloth import random_cloth
+from scripts.training.cube import CORNERS, Camera, Cube, Light, draw
+from scripts.training.lens import Lens, uneven_light
+from scripts.training.looks import MOST_PIPS, Look, random_look
+from scripts.training.paint import Array, Rng, between
+
+SCENE_PX = 256
+STEEPEST_FACE = np.radians(50)
+"""A face seen at more of a slant than this is a side face."""
+
+FACE = np.dtype(
+    [
+        ("centre", "f4", 2),
+        ("size", "f4"),
+        ("angle", "f4"),
+        ("slant", "f4", 2),
+        ("value", "i1"),
+        ("shown", "f4"),
+        ("stacked", "?"),
+        ("pips", "f4", (MOST_PIPS, 2)),
+    ]
+)
+"""A face's label. `slant` is the way it leans, times the sine of its lean; `shown` is the share in view."""
+
+_SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
+_PROBES = np.mgrid[-2:3, -2:3].reshape(2, -1).T * 0.33
+
+
+@dataclass(frozen=True)
+class Setting:
+    """Everything in a scene but the dice."""
+
+    camera: Camera
+    light: Light
+    cloth: Array
+    shading: Array
+    lens: Lens
+    die_px: float
+    shadow_px: float
+
+
+def random_light(rng: Rng) -> Light:
+    lamps = int(rng.integers(1, 4))
+    directions = np.array([paint.direction(rng.uniform(0.05, 1.1), rng.uniform(0, 6.28)) for _ in range(lamps)])
+    ambient = rng.uniform(0.12, 0.85)
+    shares = rng.dirichlet(np.ones(lamps)) * (1 - ambient)
+    return Light(directions, (shares / directions[:, 2]).astype(np.float32), ambient, rng.uniform(0.3, 1))
+
+
+def _footprint(cube: Cube) -> tuple[tuple[float, float], tuple[float, float], float]:
+    side = cube.side * 0.985
+    angle = float(np.degrees(np.arctan2(cube.turn[1, 0], cube.turn[0, 0])))
+    return (float(cube.centre[0]) * 100, float(cube.centre[1]) * 100), (side * 100, side * 100), angle
+
+
+def _collides(cube: Cube, others: list[Cube]) -> bool:
+    return any(cv2.rotatedRectangleIntersection(_footprint(cube), _footprint(other))[0] for other in others)
+
+
+def _spin(angle: float) -> Array:
+    return cv2.Rodrigues(np.array([0, 0, angle], np.float32))[0]
+
+
+def _values(rng: Rng) -> Array:
+    firsts = [value if rng.random() < 0.5 else 7 - value for value in rng.permutation(3) + 1]
+    return np.array([value for first in firsts for value in (first, 7 - first)])
+
+
+def throw(rng: Rng, camera: Camera, dice: list[tuple[Look, float]], huddle: float, margin_px: float) -> list[Cube]:
+    """Lay dice, given as look and side, flat in view. Each lies against an earlier one with the chance `huddle`."""
+    cubes: list[Cube] = []
+    rows = rng.random() < 0.4
+    low, high = np.full(2, margin_px), np.array(camera.shape[::-1]) - margin_px
+    for look, side in dice:
+        for _ in range(30):
+            x, y = rng.uniform(low, high)
+            cube = Cube(
+                look, camera.ground(x, y, side) - (0, 0, side / 2), _spin(rng.uniform(0, 7)), side, _values(rng)
+            )
+            if cubes and rng.random() < huddle:
+                beside = cubes[rng.integers(len(cubes))]
+                away = paint.direction(np.pi / 2, rng.uniform(0, 6.28))
+                if rows:
+                    away = beside.turn @ _spin(rng.integers(4) * np.pi / 2 + rng.normal(0, 0.08))[:, 0]
+                    cube = replace(cube, turn=beside.turn @ _spin(rng.integers(4) * np.pi / 2 + rng.normal(0, 0.03)))
+                for gap in np.arange(1, 1.6, 0.04):
+                    centre = beside.centre + away * gap * (side + beside.side) / 2
+                    cube = replace(cube, centre=np.array([*centre[:2], side / 2]))
+                    if not _collides(cube, [beside]):
+                        break
+            top = camera.project(cube.world(np.array([[0], [0], [1]])))[0]
+            if (top >= low).all() and (top <= high).all() and not _collides(cube, cubes):
+                cubes.append(cube)
+                break
+    return cubes
+
+
+def cocked(rng: Rng, cube: Cube, lean: float) -> Cube:
+    axis = cube.turn @ paint.direction(np.pi / 2, rng.integers(4) * np.pi / 2 + rng.normal(0, 0.25))
+    turn = cv2.Rodrigues(axis * lean)[0] @ cube.turn
+    return replace(cube, turn=turn, centre=np.array([*cube.centre[:2], np.abs(turn[2]).sum() * cube.side / 2]))
+
+
+def stacked_on(rng: Rng, cube: Cube) -> Cube:
+    centre = cube.centre + np.array([*rng.uniform(-0.42, 0.42, 2), 1]) * cube.side
+    return replace(cube, centre=centre, turn=_spin(rng.uniform(0, 7)), values=_values(rng), stacked=True)
+
+
+def _shadows(setting: Setting, cubes: list[Cube]) -> Array:
+    camera, light = setting.camera, setting.light
+    lit = np.ones(camera.shape, np.float32)
+    sources = [
+        (lamp, strength * lamp[2], setting.shadow_px)
+        for lamp, strength in zip(light.directions, light.strengths, strict=True)
+    ]
+    for lamp, share, softness_px in [*sources, (np.array([0, 0, 1]), light.ambient * 0.9, setting.die_px * 0.16)]:
+        mask = np.zeros(camera.shape, np.uint8)
+        for cube in cubes:
+            rounded = min(1, cube.look.corner_reach / 1.62)
+            points = cube.world(np.hstack([CORNERS * rounded * 0.92, CORNERS * [[0.97], [0.97], [0]]]))
+            outline = camera.project(points - lamp[:, None] * points[2] / lamp[2]).astype(np.int32)
+            cv2.fillConvexPoly(mask, cv2.convexHull(outline), (255 - 90 * cube.look.clearness,))
+        lit -= paint.blur(mask, softness_px) * np.float32(share / 255)
+    return lit
+
+
+def _labels(cube: Cube, camera: Camera, depths: Array) -> list[tuple[object, ...]]:
+    labels: list[tuple[object, ...]] = []
+    for face, value in enumerate(cube.values):
+        axis, sign = face // 2, face % 2 * 2 - 1
+        normal = cube.turn[:, axis] * sign
+        middle = cube.centre + normal * cube.side / 2
+        facing = float(normal @ paint.unit(camera.place - middle))
+        if facing < np.cos(STEEPEST_FACE):
+            continue
+        flat = np.vstack([_SQUARE, cube.look.pip_places[value - 1, :value], _PROBES])
+        points = cube.world(np.roll(np.vstack([np.full(len(flat), sign), flat.T]), axis, axis=0))
+        pixels = camera.project(points)
+        centre, below = camera.project(np.column_stack([middle, middle - normal * 0.01]))
+        xs, ys = np.clip(pixels[-len(_PROBES) :].round().astype(int), 0, np.array(camera.shape[::-1]) - 1).T
+        reach = np.linalg.norm(points[:, -len(_PROBES) :] - camera.place[:, None], axis=0)
+        inside = (np.abs(pixels[-len(_PROBES) :] - np.column_stack([xs, ys])) < 1).all(axis=1)
+        shown = np.mean((depths[ys, xs] > reach - 0.3) | ~inside)
+        edges = (pixels[:4] - np.roll(pixels[:4], 1, axis=0)) @ (1, 1j)
+        pips = np.full((MOST_PIPS, 2), -1e3)
+        pips[:value] = pixels[4 : 4 + value]
+        size = np.sqrt(cv2.contourArea(pixels[:4].astype(np.float32)) / facing)
+        slant = paint.unit(centre - below) * np.sqrt(max(0, 1 - facing**2))
+        labels.append((centre, size, np.angle((edges**4).sum()) / 4, slant, value, shown, cube.stacked, pips))
+    return labels
+
+
+def photograph(rng: Rng, setting: Setting, cubes: list[Cube], hand: bool = False) -> tuple[Array, Array]:
+    """The picture of some dice, and a row of FACE for each face that is turned to the camera."""
+    camera = setting.camera
+    picture = paint.shade(setting.cloth, _shadows(setting, cubes))
+    depths = np.full(camera.shape, np.inf, np.float32)
+    for cube in sorted(cubes, key=lambda cube: -float(np.linalg.norm(cube.centre - camera.place))):
+        draw(rng, cube, camera, setting.light, picture, depths)
+    if hand:
+        depths[clutter.hand(rng, picture, rng.uniform(0, camera.shape[::-1]), setting.die_px) > 127] = 0
+    faces = np.array([label for cube in cubes for label in _labels(cube, camera, depths)], FACE)
+    return setting.lens.develop(rng, paint.shade(picture, setting.shading)), faces
+
+
+def random_scene(seed: int) -> tuple[Array, Array]:
+    """One training picture and its faces."""
+    rng = np.random.default_rng(seed)
+    shape, die_px = (SCENE_PX, SCENE_PX), rng.uniform(28, 42)
+    slant = np.radians(rng.uniform(25, 48) if rng.random() < 0.13 else abs(rng.normal(0, 15)))
+    camera = Camera.above(shape, die_px, between(rng, 10, 50), min(slant, 0.8))
+    looks = [random_look(rng) for _ in range(1 if rng.random() < 0.4 else 8)]
+    colour = paint.any_colour(rng)
+    if rng.random() < 0.18:
+        colour = looks[0].body * np.exp(rng.normal(-0.15, 0.15, 3)).astype(np.float32)
+    empty = rng.random() < 0.17
+    cloth = random_cloth(rng, shape, die_px, colour, int(rng.choice((1, 1, 2, 3) if empty else (0, 0, 1, 1, 1, 2))))
+    clutter.scatter(rng, cloth, die_px, int(rng.integers(2, 12) if empty else rng.choice((0, 0, 1, 2, 4))))
+    variety = 0.17 if len(looks) > 1 and rng.random() < 0.5 else 0.01
+    count = 0 if empty else int(rng.integers(4, 12))
+    dice = [(looks[index % len(looks)], float(np.exp(rng.normal(0, variety)))) for index in range(count)]
+    cubes = throw(rng, camera, dice, rng.choice((0.1, 0.5, 0.95)), die_px * 0.25)
+    if cubes and rng.random() < 0.15:
+        cubes[-1] = cocked(rng, cubes[-1], rng.uniform(0.2, 0.78))
+    if cubes and rng.random() < 0.15:
+        cubes.append(stacked_on(rng, cubes[0]))
+    lens = Lens.random(rng, die_px)
+    setting = Setting(camera, random_light(rng), cloth, uneven_light(rng, shape), lens, die_px, between(rng, 0.7, 9))
+    return photograph(rng, setting, cubes, hand=rng.random() < (0.35 if empty else 0.07))

@@ -1,0 +1,55 @@
+"""Turns pictures into what the two networks take. Training uses the same code, so the two cannot drift apart."""
+
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from vision.reading import Image
+
+Floats = NDArray[Any]
+
+CELL_PX = 8
+"""The finder answers once for each square of this side."""
+FINDER_FACE_PX = 16
+"""The finder gives sizes relative to this one, and knows faces from SMALLEST_FACE_PX to LARGEST_FACE_PX."""
+SMALLEST_FACE_PX = 10.5
+LARGEST_FACE_PX = 26
+
+CROP_PX = 40
+CROP_FACE_PX = 23
+"""The side of a face in the judge's crop. The rest shows its edges, side faces and neighbours."""
+
+
+def finder_input(picture: Image) -> Floats:
+    """Colour planes on a logarithmic scale, on which a die in shadow has the contrast of a die in the light."""
+    mean = sum(cv2.mean(picture[::4, ::4])) / 3
+    floor = 3 + 0.25 * mean
+    levels = (1.5 * np.log((np.arange(256) + floor) / (mean + floor))).astype(np.float32)
+    return cv2.LUT(np.vstack(cv2.split(picture)), levels).reshape(3, *picture.shape[:2])
+
+
+def judge_input(crops: Image) -> Floats:
+    """A stack of crops as colour planes, each crop brought to the same brightness and contrast."""
+    planes = crops.transpose(0, 3, 1, 2).astype(np.float32, order="C")
+    planes -= planes.mean(axis=(2, 3), keepdims=True)
+    planes /= np.sqrt((planes * planes).mean(axis=(1, 2, 3), keepdims=True)) + 1
+    return planes
+
+
+def turned(angle: float) -> Floats:
+    cos, sin = np.cos(angle), np.sin(angle)
+    return np.array([[cos, -sin], [sin, cos]])
+
+
+def cut(picture: Image, centre: Floats, axes: Floats, side_px: int = CROP_PX) -> Image:
+    """A square around `centre`. The columns of `axes` are one step right and one step down in it."""
+    matrix = np.column_stack([axes, centre - axes.sum(axis=1) * (side_px - 1) / 2])
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return cv2.warpAffine(picture, matrix, (side_px, side_px), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+
+
+def halved(picture: Image) -> Image:
+    height, width = picture.shape[0] // 2, picture.shape[1] // 2
+    return cv2.resize(picture[: height * 2, : width * 2], (width, height), interpolation=cv2.INTER_AREA)

@@ -1,0 +1,132 @@
+"""The second stage: looks closely at a proposed place, and says whether a top face lies there and what it shows."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from vision.inputs import CROP_FACE_PX, Floats, cut, judge_input, turned
+from vision.network import WEIGHTS, Network
+from vision.pyramid import Pyramid
+
+BATCH = 4
+"""Crops go through the network this many at a time: OpenCV sets it up anew whenever the number changes."""
+HOPELESS = 0.03
+BEYOND_QUESTION = 0.985
+SECOND_THOUGHTS = ((math.pi / 2, 1.07), (math.pi, 0.94), (-math.pi / 2, 1.0))
+"""The turn and the zoom of each further view that a close call gets."""
+
+
+@dataclass(frozen=True)
+class Place:
+    x: float
+    y: float
+    size: float
+    angle: float = 0
+
+    def distance(self, other: "Place") -> float:
+        return math.hypot(self.x - other.x, self.y - other.y)
+
+
+@dataclass(frozen=True, eq=False)
+class Face:
+    """The judge's opinion of a place.
+
+    `presence` is the chance that a die is there, and `covered` the chance that it is stacked or partly hidden.
+    `chances` are those of the values 1 to 6. `slant` points the way that the face leans in the picture, and its
+    length is the sine of the lean.
+    """
+
+    place: Place
+    presence: float
+    covered: float
+    chances: Floats
+    slant: Floats
+
+    @property
+    def value(self) -> int:
+        return int(self.chances.argmax()) + 1
+
+    @property
+    def confidence(self) -> float:
+        return (self.presence - self.covered) * float(self.chances.max())
+
+
+def _softmax(odds: Floats) -> Floats:
+    raised = np.exp(odds - odds.max())
+    chances: Floats = raised / raised.sum()
+    return chances
+
+
+def _face(view: Place, answer: Floats) -> Face:
+    nothing, _, covered = _softmax(answer[:3]).tolist()
+    turn = turned(view.angle)
+    dx, dy = (turn @ answer[9:11] * view.size).tolist()
+    angle = view.angle + math.atan2(answer[13], answer[12]) / 4
+    place = Place(view.x + dx, view.y + dy, view.size * math.exp(min(max(answer[11], -0.6), 0.6)), angle)
+    return Face(place, 1 - nothing, covered, _softmax(answer[3:9]), turn @ answer[14:16])
+
+
+def _consensus(views: Sequence[Face]) -> Face:
+    return Face(
+        views[0].place,
+        sum(view.presence for view in views) / len(views),
+        sum(view.covered for view in views) / len(views),
+        np.mean([view.chances for view in views], axis=0),
+        np.mean([view.slant for view in views], axis=0),
+    )
+
+
+def _distinct(faces: Sequence[Face]) -> list[Face]:
+    """Without the faces that have only found their way to the place of a likelier one."""
+    kept: list[Face] = []
+    for face in sorted(faces, key=lambda face: -face.presence):
+        here = face.place
+        others = (other.place for other in kept)
+        if not any(here.distance(there) < 0.2 * there.size and 0.8 < here.size / there.size < 1.25 for there in others):
+            kept.append(face)
+    return kept
+
+
+class Judge:
+    def __init__(self) -> None:
+        self._network = Network(WEIGHTS / "judge.onnx")
+
+    def glance(self, pyramid: Pyramid, places: Sequence[Place]) -> list[Face]:
+        """One view of each place."""
+        crops = []
+        for place in places:
+            step = place.size / CROP_FACE_PX
+            level = pyramid.level_for(step)
+            centre = (np.array([place.x, place.y]) + 0.5) / 2**level - 0.5
+            crops.append(cut(pyramid[level], centre, turned(place.angle) * (step / 2**level)))
+        crops += crops[:1] * (-len(crops) % BATCH)
+        answers: list[Floats] = []
+        for first in range(0, len(crops), BATCH):
+            answers.extend(self._network(judge_input(np.array(crops[first : first + BATCH]))).reshape(BATCH, -1))
+        return [_face(place, answer) for place, answer in zip(places, answers, strict=False)]
+
+    def study(self, pyramid: Pyramid, glances: Sequence[Face]) -> list[Face]:
+        """A view of each face centred and squared up, and more views where the answer is close or has changed."""
+        faces = self.glance(pyramid, [face.place for face in glances])
+        close = [
+            index
+            for index, (first, face) in enumerate(zip(glances, faces, strict=True))
+            if max(first.presence, face.presence) > 3 * HOPELESS
+            and (face.confidence < BEYOND_QUESTION or face.value != first.value)
+        ]
+        places = [
+            replace(place, angle=place.angle + turn, size=place.size * zoom)
+            for place in (faces[index].place for index in close)
+            for turn, zoom in SECOND_THOUGHTS
+        ]
+        views = iter(self.glance(pyramid, places))
+        for index in close:
+            faces[index] = _consensus([faces[index], *(next(views) for _ in SECOND_THOUGHTS)])
+        return faces
+
+    def examine(self, pyramid: Pyramid, places: Sequence[Place]) -> list[Face]:
+        """The faces that may lie at or near some proposed places."""
+        hopeful = [face for face in self.glance(pyramid, places) if face.presence > HOPELESS]
+        return self.study(pyramid, _distinct(hopeful))

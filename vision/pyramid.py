@@ -1,0 +1,33 @@
+"""One picture at several sizes."""
+
+import math
+
+import cv2
+
+from vision.inputs import halved
+from vision.reading import Image
+
+
+class Pyramid:
+    """Level n is the picture made 2**n times smaller, when it is first needed."""
+
+    def __init__(self, picture: Image) -> None:
+        self._levels = [picture]
+        self.height: int = picture.shape[0]
+        self.width: int = picture.shape[1]
+        self.top = int(math.log2(min(self.height, self.width)))
+
+    def __getitem__(self, level: int) -> Image:
+        while len(self._levels) <= level:
+            self._levels.append(halved(self._levels[-1]))
+        return self._levels[level]
+
+    def level_for(self, step: float) -> int:
+        """The smallest level that still has a pixel for every `step` pixels of the picture."""
+        return min(self.top, int(math.log2(max(step, 1))))
+
+    def reduced(self, step: float) -> Image:
+        """The picture made `step` times smaller."""
+        level = self.level_for(step)
+        scale = 2**level / step
+        return cv2.resize(self[level], None, fx=scale, fy=scale)

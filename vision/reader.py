@@ -1,0 +1,92 @@
+"""Reads the top faces of the dice in one picture."""
+
+import math
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from vision.errors import PictureError
+from vision.finder import Finder
+from vision.inputs import FINDER_FACE_PX, SMALLEST_FACE_PX
+from vision.judge import Face, Judge, Place
+from vision.pyramid import Pyramid
+from vision.reading import Die, Image, Reading
+from vision.verdict import PRESENT, SURELY_PRESENT, as_die, settle
+
+QUICK_PIXELS = 100_000
+"""Levels no larger than this cost so little that they are always searched."""
+SIZE_RANGE = 1.8
+"""How many times smaller than the smallest die found so far another may be, for the search to reach it."""
+
+
+def _as_colour_bytes(image: Image) -> Image:
+    if not isinstance(image, np.ndarray):
+        raise PictureError(f"A picture must be a numpy array, not {type(image).__name__}.")
+    channels = image.shape[2] if image.ndim == 3 else 1
+    if image.ndim not in (2, 3) or channels not in (1, 3, 4) or not image.size:
+        raise PictureError(f"An array of shape {image.shape} is not a grey, BGR or BGRA picture.")
+    if image.dtype == np.uint16:
+        image = (image >> 8).astype(np.uint8)
+    if image.dtype != np.uint8:
+        raise PictureError(f"A picture must hold uint8 or uint16, not {image.dtype}.")
+    if channels == 3:
+        return np.ascontiguousarray(image)
+    return cv2.cvtColor(image, cv2.COLOR_GRAY2BGR if channels == 1 else cv2.COLOR_BGRA2BGR)
+
+
+class Reader:
+    """Reads pictures, and remembers nothing from one to the next. Each thread needs its own."""
+
+    def __init__(self) -> None:
+        self._finder = Finder()
+        self._judge = Judge()
+
+    def read(self, image: Image, *, die_size: float | None = None) -> Reading:
+        """The dice in a picture.
+
+        With `die_size`, the side of a die in pixels, only dice from about 0.7 to 1.6 times that size are looked for,
+        which is several times quicker.
+        """
+        if die_size is not None and not 0 < die_size < math.inf:
+            raise ValueError(f"die_size must be a positive number of pixels, not {die_size}.")
+        pyramid = Pyramid(_as_colour_bytes(image))
+        if die_size is None:
+            faces = self._at_any_size(pyramid)
+        else:
+            step = min(max(die_size / FINDER_FACE_PX, 1), 2**pyramid.top)
+            faces = self._search(pyramid, [(pyramid.reduced(step), step)])
+        return settle(faces, pyramid.width, pyramid.height)
+
+    def look(self, image: Image, dice: Sequence[Die]) -> list[Die | None]:
+        """The die that now lies at, or within half a side of, the place of each of `dice`. Far quicker than `read`."""
+        pyramid = Pyramid(_as_colour_bytes(image))
+        places = [Place(die.x, die.y, die.size) for die in dice]
+        faces = self._judge.study(pyramid, self._judge.glance(pyramid, places))
+        return [
+            as_die(face) if face.presence > PRESENT and face.place.distance(place) < place.size / 2 else None
+            for place, face in zip(places, faces, strict=True)
+        ]
+
+    def _at_any_size(self, pyramid: Pyramid) -> list[Face]:
+        """Search from large dice to small. Each level costs four times the last, so stop once the size is plain."""
+        pixels = pyramid.width * pyramid.height
+        finest = 0 if pixels <= 2 * QUICK_PIXELS else 1
+        quick = max(finest, math.ceil(math.log(pixels / QUICK_PIXELS, 4)))
+        faces = self._search(pyramid, [(pyramid[level], 2**level) for level in range(quick, pyramid.top - 3)])
+        for level in range(min(quick - 1, pyramid.top), finest - 1, -1):
+            sizes = [face.place.size for face in faces if face.confidence > SURELY_PRESENT]
+            if len(sizes) >= 2 and min(sizes) / SIZE_RANGE > SMALLEST_FACE_PX * 2 ** (level + 1):
+                break
+            faces += self._search(pyramid, [(pyramid[level], 2**level)], faces)
+        return faces
+
+    def _search(self, pyramid: Pyramid, levels: list[tuple[Image, float]], known: Sequence[Face] = ()) -> list[Face]:
+        settled = [face.place for face in known if face.confidence > SURELY_PRESENT]
+        places = [Place(x, y, size) for x, y, size, _ in self._finder.find(levels).tolist()]
+        new = [
+            place
+            for place in places
+            if not any(place.distance(old) < 0.3 * old.size and place.size > 0.6 * old.size for old in settled)
+        ]
+        return self._judge.examine(pyramid, new)

@@ -1,0 +1,91 @@
+"""Chooses the faces that explain a picture best, and lists what speaks against them."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from vision.judge import Face
+from vision.reading import Die, Doubt, Reading
+
+PRESENT = 0.5
+SURELY_PRESENT = 0.85
+SURELY_ABSENT = 0.2
+SURE_VALUE = 0.85
+COVERED = 0.5
+STEEPEST = math.sin(math.radians(41))
+COCKED = math.sin(math.radians(19))
+ODD_SIZE = 1.9
+
+
+def as_die(face: Face) -> Die:
+    return Die(face.value, face.place.x, face.place.y, face.place.size, face.confidence)
+
+
+def _overlap(one: Face, other: Face) -> bool:
+    """Whether two faces lie closer than two dice can."""
+    sizes = one.place.size, other.place.size
+    return one.place.distance(other.place) < 0.45 * max(sizes) + 0.17 * min(sizes)
+
+
+def _out_of_scale(face: Face, clear: Sequence[Face]) -> bool:
+    """Whether a face is far larger or smaller than every die that is beyond doubt."""
+    sizes = [other.place.size for other in clear if other is not face]
+    return len(sizes) >= 2 and not min(sizes) / ODD_SIZE < face.place.size < max(sizes) * ODD_SIZE
+
+
+def _cocked(faces: Sequence[Face], diagonal_px: float) -> Iterator[Face]:
+    """The faces that lean otherwise than the rest.
+
+    Flat dice all lean by the camera's tilt, plus an amount that grows evenly across the picture with the width of the
+    lens. Both are unknown, so the lens is taken that suits the most dice.
+    """
+    if len(faces) < 3:
+        return
+    places = np.array([(face.place.x, face.place.y) for face in faces]) / diagonal_px
+    slants = np.array([face.slant for face in faces])
+    fits = []
+    for width in np.linspace(0, 1.6, 9):
+        tilts = slants - width * places
+        fits.append(np.hypot(*(tilts - np.median(tilts, axis=0)).T))
+    misses = min(fits, key=lambda misses: float(misses.sum()))
+    yield from (face for face, miss in zip(faces, misses, strict=True) if miss > COCKED)
+
+
+def _flaw(face: Face, width: int, height: int) -> str | None:
+    place = face.place
+    if min(place.x, place.y, width - place.x, height - place.y) < 0.4 * place.size:
+        return "cut_off"
+    if face.covered > COVERED:
+        return "covered"
+    if face.presence < SURELY_PRESENT:
+        return "maybe_die"
+    if face.chances.max() < SURE_VALUE:
+        return "unclear"
+    if math.hypot(*face.slant) > STEEPEST:
+        return "slanted"
+    return None
+
+
+def settle(faces: Sequence[Face], width: int, height: int) -> Reading:
+    chosen: list[Face] = []
+    flaws: dict[Face, str] = {}
+    likeliest = sorted((face for face in faces if face.presence > SURELY_ABSENT), key=lambda face: -face.presence)
+    clear = [face for face in likeliest if face.confidence > 0.95]
+    for face in likeliest:
+        rival = next((other for other in chosen if _overlap(face, other)), None)
+        if rival is not None:
+            if face.value != rival.value and face.confidence > 0.9 * rival.confidence:
+                flaws[rival] = "overlap"
+        elif _out_of_scale(face, clear):
+            if face.confidence > SURELY_PRESENT:
+                flaws[face] = "maybe_die"
+        elif face.presence < PRESENT:
+            flaws[face] = "maybe_die"
+        else:
+            chosen.append(face)
+    flaws.update(dict.fromkeys(_cocked(chosen, math.hypot(width, height)), "cocked"))
+    flaws.update({face: flaw for face in chosen if (flaw := _flaw(face, width, height))})
+    chosen.sort(key=lambda face: (face.place.x, face.place.y))
+    doubts = (Doubt(kind, face.place.x, face.place.y, face.place.size) for face, kind in flaws.items())
+    return Reading(tuple(map(as_die, chosen)), tuple(doubts))
