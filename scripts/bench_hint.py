@@ -5,18 +5,27 @@ import random
 import statistics
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from functools import partial
 from itertools import product
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
+from engine import Game
 from engine.dice import FACES, HAND_SIZE, ascending
 from engine.odds.advice import deciders
 from engine.odds.players import strong
 from engine.scoring import points
 from pi_table.analysis.aids import hints_to_json, review_to_json
 from pi_table.analysis.solution import solution
+from pi_table.store import Store
+from pi_table.table import Table
 from scripts.tournament import play_game
 
 BUDGET_MS = 10
+ACTION_GAP_SECONDS = 0.01
+ACTIONS_IN_A_ROW = 20
 
 
 def baseline() -> float:
@@ -28,6 +37,37 @@ def milliseconds(work: Callable[[], object]) -> float:
     start = time.thread_time()
     work()
     return (time.thread_time() - start) * 1000
+
+
+def action_milliseconds(table: Table, count: int) -> list[float]:
+    """How long a running table takes, by the clock, to store and answer each of some holds."""
+    times = []
+    for number in range(count):
+        time.sleep(ACTION_GAP_SECONDS)
+        start = time.perf_counter()
+        table.submit({"type": "hold", "dice": [6] * (1 + number % 2)})
+        times.append((time.perf_counter() - start) * 1000)
+    return times
+
+
+def report_delays(game: Game, count: int) -> None:
+    """Time actions at an idle table, and while another thread reviews a game over and over, by turns."""
+    idle, busy = [], []
+    with TemporaryDirectory() as folder, Store(Path(folder)) as store, closing(Table(store, time.monotonic)) as table:
+        table.start()
+        table.submit({"type": "new", "players": ["Anna", "Boris"]})
+        for sixes in (2, 1, 2):
+            table.submit({"type": "throw", "dice": [6] * sixes + [1] * (HAND_SIZE - sixes)})
+        with ThreadPoolExecutor(1) as actor:
+            while len(busy) < count:
+                idle += action_milliseconds(table, ACTIONS_IN_A_ROW)
+                timing = actor.submit(action_milliseconds, table, ACTIONS_IN_A_ROW)
+                while not timing.done():
+                    review_to_json(game)
+                busy += timing.result()
+    for name, times in (("an idle table", idle), ("a table that reviews without pause", busy)):
+        slow = statistics.quantiles(times, n=20)[-1]
+        print(f"An action at {name}: {statistics.median(times):.1f} ms, 95% within {slow:.1f} ms")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -50,6 +90,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             f" the slowest of {len(hints)} {max(hints):.2f} ms (budget {BUDGET_MS});"
             f" a review {statistics.median(reviews):.0f} ms"
         )
+    report_delays(game, args.games * ACTIONS_IN_A_ROW)
     return 0
 
 

@@ -4,6 +4,7 @@ import argparse
 import math
 import random
 import statistics
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -57,6 +58,8 @@ class Result:
     turns: int
     purchases: int
     bust: bool
+    forecasts: list[float]
+    """The win chance of seat 0, as the screen would show it, at the start of each turn of a game among equals."""
 
 
 def match(solution: Solution, players: Sequence[Player], games: int, seed: int) -> list[Result]:
@@ -66,7 +69,10 @@ def match(solution: Solution, players: Sequence[Player], games: int, seed: int) 
         game = play_game(solution, players, dice)
         state, sheet, shares = game.state, game.latest.sheet(), flow.shares(game.state).tolist()
         purchases = sum(turn.purchase is not None for turn in sheet)
-        results.append(Result(shares[0], shares[state.opener], len(sheet), purchases, state.loser is not None))
+        starts = (step.state for step in game.latest.since() if step.state.phase is Phase.TURN and not step.state.hand)
+        forecasts = [float(solution.before_turn(start)[0]) for start in starts] if len(set(players)) == 1 else []
+        bust = state.loser is not None
+        results.append(Result(shares[0], shares[state.opener], len(sheet), purchases, bust, forecasts))
     return results
 
 
@@ -74,6 +80,16 @@ def interval(samples: Sequence[float]) -> tuple[float, float]:
     """The mean, and the half-width of its 95% interval."""
     values = [float(sample) for sample in samples]
     return statistics.fmean(values), 1.96 * statistics.stdev(values) / math.sqrt(len(values))
+
+
+def calibration(results: Sequence[Result]) -> list[tuple[float, float]]:
+    """For each fifth of the range of win chances: the mean chance shown, and the mean share that was then won."""
+    fifths = defaultdict(list)
+    for game in results:
+        for forecast in game.forecasts:
+            fifths[min(4, int(forecast * 5))].append((forecast, game.share))
+    means = ([statistics.fmean(column) for column in zip(*fifths[fifth], strict=True)] for fifth in sorted(fifths))
+    return [(shown, won) for shown, won in means]
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -97,6 +113,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             f" {statistics.fmean(game.turns for game in results):.1f} turns,"
             f" {statistics.fmean(game.purchases for game in results):.1f} purchases,"
             f" {statistics.fmean(game.bust for game in results):.1%} end in a bust",
+            *(f"shown {shown:.1%}, won {won:.1%}" for shown, won in calibration(results)),
+            sep="\n  ",
             flush=True,
         )
     return 0

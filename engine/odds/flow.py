@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
-from itertools import combinations, product
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ from engine.actions import Decline, HouseRules, New, Pass, Seat
 from engine.dice import FACES, Dice
 from engine.odds.throws import HANDS, NUMBER, Indices, Values
 from engine.rules import apply, is_bust
-from engine.shop import FIRST_SHOP, Swap, keeps_shop_distinct, legal_swaps, price, swapped
+from engine.shop import FIRST_SHOP, Swap, legal_swaps, price, swapped
 from engine.state import Phase, State
 
 SOLVED_RULES = HouseRules()
@@ -96,16 +96,13 @@ class Offer:
 
 @cache
 def offer(shop: Dice) -> Offer:
-    swaps = [swap for swap in map(Swap._make, product(shop, FACES)) if keeps_shop_distinct(shop, swap)]
-    endings = np.full((len(HANDS), len(swaps)), -1)
-    for number, hand in enumerate(HANDS):
-        for swap in legal_swaps(hand, shop, HIGHEST_SCORE):
-            endings[number, swaps.index(swap)] = _ending_after(hand, swap)
+    swaps = legal_swaps(tuple(FACES), shop, HIGHEST_SCORE)  # As if the hand had every face to give.
     prices = np.array([price(swap.take) for swap in swaps])
     shops = np.array([SHOP_NUMBER[swapped((swap.give,), shop, swap)[1]] for swap in swaps])
-    return Offer(swaps, prices, shops, endings)
+    return Offer(swaps, prices, shops, np.column_stack([_endings_after(swap) for swap in swaps]))
 
 
 @cache
-def _ending_after(hand: Dice, swap: Swap) -> int:
-    return int(ENDING_OF_HAND[NUMBER[swapped(hand, (swap.take,), swap)[0]]])
+def _endings_after(swap: Swap) -> list[int]:
+    hands = (swapped(hand, (swap.take,), swap)[0] if swap.give in hand else None for hand in HANDS)
+    return [int(ENDING_OF_HAND[NUMBER[hand]]) if hand else -1 for hand in hands]

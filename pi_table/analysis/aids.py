@@ -10,7 +10,7 @@ from engine.history import Step
 from engine.odds import advice
 from engine.odds.advice import Kind
 from engine.odds.review import Decision, review
-from engine.odds.solution import is_exact
+from engine.odds.solution import Solution, is_exact
 from engine.state import Phase, State
 from pi_table.analysis.solution import solution
 
@@ -19,8 +19,7 @@ HINTED_MOVES = 3
 COSTLIEST_SHOWN = 3
 NOTICEABLE_COST = 0.0005
 """A decision that cost less win chance than this is as good as the best."""
-BREATH_SECONDS = 0.001
-STEPS_PER_BREATH = 8
+BREATH_SECONDS = 0.0002
 
 
 def chances_to_json(state: State) -> dict[str, Any]:
@@ -31,8 +30,9 @@ def chances_to_json(state: State) -> dict[str, Any]:
 
 def hints_to_json(state: State) -> dict[str, Any]:
     """A hint for each person who has a choice to make."""
+    solved = solution()  # Even with nobody to advise: a screen asks early, so that the first real hint need not wait.
     people = [seat for seat in advice.deciders(state) if not state.setup.strength(seat)]
-    return {"exact": is_exact(state), "hints": [_hint(state, seat) for seat in people]}
+    return {"exact": is_exact(state), "hints": [_hint(solved, state, seat) for seat in people]}
 
 
 def review_to_json(game: Game) -> dict[str, Any]:
@@ -62,9 +62,9 @@ def review_to_json(game: Game) -> dict[str, Any]:
     }
 
 
-def _hint(state: State, seat: Seat) -> dict[str, Any]:
+def _hint(solved: Solution, state: State, seat: Seat) -> dict[str, Any]:
     """The best few moves, and always the one that changes nothing, to compare them with."""
-    ranked = [(move, float(worth[seat])) for move, worth in advice.options(solution(), state, seat).items()]
+    ranked = [(move, float(worth[seat])) for move, worth in advice.options(solved, state, seat).items()]
     top = ranked[0][1]
     moves = [
         {**move.to_json(), "chance": round(chance, DIGITS), "cost": round(max(0.0, top - chance), DIGITS)}
@@ -91,10 +91,9 @@ def _slip(decision: Decision) -> dict[str, Any]:
 
 
 def _unhurried(steps: Iterable[Step]) -> Iterator[Step]:
-    """The steps, with a pause now and then in which the table's threads have the interpreter to themselves."""
-    for count, step in enumerate(steps, 1):
-        if count % STEPS_PER_BREATH == 0:
-            time.sleep(BREATH_SECONDS)
+    """The steps, with a pause before each in which the table's threads have the interpreter to themselves."""
+    for step in steps:
+        time.sleep(BREATH_SECONDS)
         yield step
 
 

@@ -20,6 +20,8 @@ export function mountAids(element) {
 }
 
 export function showAids(latest) {
+  // The table reads its odds at the first request. Let that not be one made in the shop's few seconds.
+  if (!state && !latest.chances) get("/api/hint").catch(() => {});
   state = latest;
   hintButton.hidden = !state.hints;
   hintButton.disabled = !personDecides();
@@ -74,30 +76,34 @@ async function askForHint() {
   try {
     const { hints, exact } = await get("/api/hint");
     if (askedAt !== moment() || !hints.length || open?.dialog.open) return;
-    const dialog = openDialog(t("aids.hint"), hints.map((hint) => advice(hint, exact)), estimateNote(exact));
+    const sections = hints.map((hint) => advice(hint, exact, hints.length === 1));
+    const dialog = openDialog(t("aids.hint"), sections, estimateNote(exact));
     open = { dialog, moment: askedAt };
   } catch (refusal) {
     complain(refusal);
   }
 }
 
-function advice({ seat, moves }, exact) {
-  const gain = moves[1].cost;
+/** When several people could buy, each has only seconds to find their line, so the other moves are left out. */
+function advice({ seat, moves }, exact, alone) {
+  const buying = moves[0].move === "buy";
+  const gain = (buying ? moves.find(({ move }) => move === "pass") : moves[1]).cost;
+  const verdict = buying ? t("aids.worth_buying", { gain: margin(gain) }) : t("aids.better", { gain: margin(gain) });
   const row = (move, place) =>
     h(
       "tr",
       {},
       h("th", { scope: "row" }, moveInWords(move)),
       h("td", {}, percent(move.chance, exact)),
-      h("td", { class: "muted" }, place ? margin(-move.cost || 0, exact) : t("aids.best")),
+      h("td", { class: "muted" }, place ? margin(-move.cost || 0) : t("aids.best")),
     );
   const heads = [h("th", { scope: "col" }, t("aids.move")), h("th", { scope: "col", colspan: 2 }, t("aids.chance"))];
   return h(
     "section",
-    { class: "advice" },
+    { class: alone ? "advice" : "advice brief" },
     h("h3", {}, seatTag(state, seat)),
     h("p", { class: "best-move" }, moveInWords(moves[0])),
-    h("p", {}, gain < SMALLEST_GAIN ? t("aids.level") : t("aids.better", { gain: margin(gain, exact) })),
-    h("table", { class: "sheet" }, h("thead", {}, h("tr", {}, heads)), h("tbody", {}, moves.map(row))),
+    h("p", {}, gain < SMALLEST_GAIN ? t("aids.level") : verdict),
+    alone && h("table", { class: "sheet" }, h("thead", {}, h("tr", {}, heads)), h("tbody", {}, moves.map(row))),
   );
 }

@@ -11,7 +11,7 @@ export function percent(chance, exact, { digits = 1, signDisplay = "auto" } = {}
 }
 
 /** A difference between two chances. It keeps its decimal in an estimate too, as most would round to nothing. */
-export const margin = (difference, exact) => (exact ? "" : "≈") + percent(difference, true);
+export const margin = (difference) => percent(difference, true);
 
 const WORDS = {
   hold: ({ dice }) => (dice.length ? [t("aids.hold"), diceRow(dice)] : t("aids.throw_all")),

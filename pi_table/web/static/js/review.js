@@ -29,7 +29,7 @@ function course({ players, winners, chances, exact }) {
 
 function luckOrChoice(review) {
   const whole = (chance) => percent(chance, true, { digits: 0 });
-  const change = (chance) => percent(chance, review.exact, { digits: 0, signDisplay: "exceptZero" });
+  const change = (chance) => percent(chance, true, { digits: 0, signDisplay: "exceptZero" });
   const hundredths = (chance) => Math.round(chance * 100) / 100;
   const start = hundredths(1 / review.players.length);
   const row = (player, seat) => {
@@ -49,6 +49,7 @@ function luckOrChoice(review) {
       h("tbody", {}, review.seats.map(row)),
     ),
     h("p", { class: "muted" }, t("review.explained")),
+    estimateNote(review.exact),
   );
 }
 
@@ -58,7 +59,7 @@ function slip(review, seat, { turn, round, scores, active, throws, hand, shop, p
   return h(
     "li",
     { class: "slip" },
-    h("p", { class: "row" }, h("b", { class: "points minus" }, margin(-cost, review.exact)), h("b", {}, t("review.when", { turn, round }))),
+    h("p", { class: "row" }, h("b", { class: "points minus" }, margin(-cost)), h("b", {}, t("review.when", { turn, round }))),
     h(
       "dl",
       {},
@@ -73,10 +74,10 @@ function slip(review, seat, { turn, round, scores, active, throws, hand, shop, p
 
 function decisions(review, { costliest, cost, decisions: n, best_decisions: best }, seat) {
   const accuracy = n > 0 && `${t("review.accuracy", { best, n })} `;
-  const verdict = costliest.length ? t("review.given_away", { cost: margin(cost, review.exact) }) : t("review.flawless");
+  const verdict = costliest.length ? t("review.given_away", { cost: margin(cost) }) : t("review.flawless");
   return paper(
     h("h2", {}, tagOf(review, seat)),
-    h("p", {}, accuracy, verdict),
+    h("p", {}, accuracy, verdict, !review.exact && ` ${t("review.estimated")}`),
     costliest.length > 0 && [
       h("h3", {}, t("review.costliest")),
       h("ol", { class: "slips" }, costliest.map((costly) => slip(review, seat, costly))),
