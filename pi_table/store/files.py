@@ -59,7 +59,7 @@ def sync_folder(folder: Path) -> None:
 def new_place_aside(folder: Path, reason: str) -> Path:
     """An empty folder under the data folder. It is numbered, as a Pi may not know the date."""
     places = (folder / SET_ASIDE / f"{reason}-{number}" for number in count(1))
-    place = next(place for place in places if not place.exists())
+    place = next(place for place in places if not place.exists() or not any(place.iterdir()))
     make_folder(place)
     return place
 

@@ -30,6 +30,8 @@ class Head:
     revision: int = 0
     games: int = 0
     faces: Counts = NO_FACES
+    salvage: dict[str, object] | None = None
+    """How a salvage went. It is kept until the next change, so that a restart cannot hide it from the players."""
 
 
 def read_head(connection: sqlite3.Connection) -> Head:
@@ -38,11 +40,12 @@ def read_head(connection: sqlite3.Connection) -> Head:
         return Head()
     entry = unseal(row[0])
     totals = json.loads(entry.text)
-    return Head(entry.game, entry.number, totals["games"], tuple(totals["faces"]))
+    return Head(entry.game, entry.number, totals["games"], tuple(totals["faces"]), totals.get("salvage"))
 
 
 def write_head(connection: sqlite3.Connection, head: Head) -> None:
-    entry = Entry(Kind.TABLE, head.current, head.revision, compact({"games": head.games, "faces": head.faces}))
+    totals = {"games": head.games, "faces": head.faces, "salvage": head.salvage}
+    entry = Entry(Kind.TABLE, head.current, head.revision, compact(totals))
     connection.execute("REPLACE INTO head VALUES (1, ?)", (entry.sealed(),))
 
 

@@ -13,6 +13,7 @@ from pi_table.store import database, files, rows
 from pi_table.store.database import beside
 from pi_table.store.entries import Entry, Kind, find_entries
 from pi_table.store.errors import Damaged, NewerFormat, is_damage
+from pi_table.store.history import StoredGame
 from pi_table.store.summary import Summary, digest_of, replay, summarise
 
 # The latest revisions may be lost, and a screen that saw one of them must not find its number in use again.
@@ -60,33 +61,45 @@ def passes_check(connection: sqlite3.Connection, *, thorough: bool) -> bool:
         raise
 
 
-def salvage(path: Path, remembered: Iterable[Entry] = ()) -> Notice:
+def salvage(path: Path, on_table: StoredGame | None, revision: int) -> None:
     """Build a new database from the whole entries in a damaged one, and set that aside as it is.
 
-    The entries are looked for in the raw bytes, so a lost header or index page costs no action.
+    The entries are looked for in the raw bytes, so a lost header or index page costs no action. The game on the
+    table, at this revision, is taken from memory instead.
     """
+    place = files.new_place_aside(path.parent, "damaged").relative_to(path.parent)
+    found: Iterator[Entry] = chain(_entries_in(path), _entries_in(beside(path, "-wal")))
+    if on_table:
+        found = chain(_entries_of(on_table, revision), (entry for entry in found if entry.game != on_table.id))
     with database.building(beside(path, ".salvaged")) as connection:
-        found = chain(remembered, _entries_in(path), _entries_in(beside(path, "-wal")))
-        saved, incomplete = _rebuild(connection, found)
-    place = finish_salvage(path)
-    message = (
-        f"The database was damaged, and has been set aside in {place}. Games saved from it: {saved}. "
-        "The latest moves may be missing, so check the scores."
-    )
-    return Notice("database_damaged", message, {"folder": str(place), "saved": saved, "incomplete": incomplete})
+        head, incomplete = _rebuild(connection, found)
+        outcome = {"folder": str(place), "saved": head.games, "incomplete": incomplete}
+        rows.write_head(connection, replace(head, salvage=outcome))
+    finish_salvage(path)
 
 
-def finish_salvage(path: Path) -> Path | None:
+def finish_salvage(path: Path) -> None:
     """Put a salvaged database, if one is ready, in place of the damaged one. Safe to repeat after a power cut."""
     salvaged = beside(path, ".salvaged")
     if not salvaged.exists():
-        return None
-    place = files.new_place_aside(path.parent, "damaged")
+        return
+    with closing(database.open_untouched(salvaged)) as connection:
+        outcome = rows.read_head(connection).salvage
+    assert outcome, "a salvaged database says where the damaged one goes"
+    place = path.parent / str(outcome["folder"])
+    files.make_folder(place)
     for part in (path, beside(path, "-wal"), beside(path, "-shm")):
         if part.exists():
             files.move(part, place / part.name)
     files.move(salvaged, path)
-    return place.relative_to(path.parent)
+
+
+def notice_of(outcome: dict[str, object]) -> Notice:
+    message = (
+        f"The database was damaged, and has been set aside in {outcome['folder']}. Games saved from it: "
+        f"{outcome['saved']}. The latest moves may be missing, so check the scores."
+    )
+    return Notice("database_damaged", message, outcome)
 
 
 def _check_format(connection: sqlite3.Connection, path: Path) -> None:
@@ -104,8 +117,13 @@ def _entries_in(path: Path) -> Iterator[Entry]:
             yield from find_entries(content)
 
 
-def _rebuild(connection: sqlite3.Connection, found: Iterable[Entry]) -> tuple[int, int]:
-    """Fill an empty database. Gives the number of games saved, and of those known to be cut short or lost."""
+def _entries_of(game: StoredGame, revision: int) -> Iterator[Entry]:
+    yield from (Entry(Kind.ACTION, game.id, number, line) for number, line in enumerate(game.lines))
+    yield Entry(Kind.GAME, game.id, revision, game.summary.to_text())
+
+
+def _rebuild(connection: sqlite3.Connection, found: Iterable[Entry]) -> tuple[rows.Head, int]:
+    """Fill an empty database with games. Gives its head, and how many games are known to be cut short or lost."""
     summaries: dict[int, Entry] = {}
     game_ids = set()
     latest = Entry(Kind.TABLE, 0, 0, "")
@@ -131,8 +149,7 @@ def _rebuild(connection: sqlite3.Connection, found: Iterable[Entry]) -> tuple[in
             head = rows.write_summary(connection, head, game_id, None, known)
             if game_id <= latest.game or not latest.game or not head.current:
                 head = replace(head, current=game_id)
-    rows.write_head(connection, head)
-    return head.games, incomplete
+    return head, incomplete
 
 
 def _keep_unbroken_start(connection: sqlite3.Connection, game_id: int) -> list[str]:

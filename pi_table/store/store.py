@@ -4,7 +4,7 @@ import logging
 import sqlite3
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -18,7 +18,6 @@ from pi_table.fairness import recount
 from pi_table.notice import Notice
 from pi_table.store import database, files, rows, salvage, settings
 from pi_table.store.devices import Devices
-from pi_table.store.entries import Entry, Kind
 from pi_table.store.errors import explain, explained, is_damage
 from pi_table.store.history import History, StoredGame, read_game
 from pi_table.store.lock import Lock
@@ -212,11 +211,18 @@ class Store:
             with database.building(path):
                 pass
         elif known_damaged or not salvage.is_sound(path, thorough=self._is_small()):
-            self.notify(salvage.salvage(path, self._remembered()))
+            try:
+                salvage.salvage(path, self._current[0] if self._current else None, self.revision)
+            except (OSError, sqlite3.Error):
+                self.notify(Notice("damaged", "The saved games are damaged. They are salvaged once there is room."))
+                raise
         self._open_reader = lambda: database.open_untouched(path)
         self._writer = database.open_writer(path)
         self._open_reader = lambda: database.open_reader(path)
         head = rows.read_head(self._writer)
+        self.dismiss("damaged")
+        if head.salvage:
+            self.notify(salvage.notice_of(head.salvage))
         # To the people at the table nothing has changed, if the game in memory outlived the file.
         self._head = replace(head, current=self._head.current, revision=self.revision) if self._current else head
         return self._writer
@@ -234,12 +240,6 @@ class Store:
         if witness:
             witness.close()
 
-    def _remembered(self) -> Iterator[Entry]:
-        if self._current:
-            stored = self._current[0]
-            yield from (Entry(Kind.ACTION, stored.id, number, line) for number, line in enumerate(stored.lines))
-            yield Entry(Kind.GAME, stored.id, self.revision, stored.summary.to_text())
-
     def _load(self) -> None:
         with self.history.reading() as connection:
             self._head = rows.read_head(connection)
@@ -250,7 +250,8 @@ class Store:
         assert not self._closed.is_set(), "the store is closed"
         with explained(self.folder):
             try:
-                self._transact(self._writer or self._open(), change)
+                # A deleted file would go on taking writes, and lose them all at the next start.
+                self._transact(self._writer if self._writer and self._path.exists() else self._open(), change)
             except sqlite3.DatabaseError as error:
                 if not is_damage(error):
                     raise
@@ -259,7 +260,7 @@ class Store:
 
     def _transact(self, connection: sqlite3.Connection, change: Callable[[sqlite3.Connection, Head], Head]) -> None:
         with database.transaction(connection):
-            head = change(connection, replace(self._head, revision=self.revision + 1))
+            head = change(connection, replace(self._head, revision=self.revision + 1, salvage=None))
             rows.write_head(connection, head)
         self._head = head
 

@@ -40,7 +40,8 @@ class Server:
         self._waking = threading.RLock()
         self._sockets: dict[int, Any] = {}
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # It warns whenever a request has to wait.
-        self._waitress: Any = create_server(
+        self._waitress: Any  # One socket gives the plain kind of server.
+        self._waitress = create_server(
             app,
             map=self._sockets,
             sockets=[listener],

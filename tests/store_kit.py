@@ -1,0 +1,53 @@
+"""Games played straight into a store, and the things that happen to disks."""
+
+import resource
+from contextlib import contextmanager
+from random import Random
+
+from engine import parse_action, play
+from scripts.endurance.player import random_game
+
+NEW = {"type": "new", "players": ["Anna", "Борис"]}
+
+
+def throw(*dice, **fields):
+    return {"type": "throw", "dice": list(dice), **fields}
+
+
+OPENED = [NEW, throw(6, 1, 2, 3, 4), throw(5, 1, 2, 3, 4)]
+
+
+def commit(store, *actions, pending=()):
+    for action in map(parse_action, actions):
+        current = store.load_current()
+        store.commit([action], play(current and current.game, action), list(pending))
+
+
+def commit_games(store, count):
+    for seed in range(count):
+        played = [(parse_action(action), game) for action, game in random_game(Random(seed))]
+        store.commit([played[0][0]], played[0][1], [])
+        store.commit([action for action, _ in played[1:]], played[-1][1], [])
+
+
+def records(store):
+    return {game_id: store.history.game(game_id).lines for game_id, _ in store.history.games(1 << 30, 1000)}
+
+
+def codes(store):
+    return [notice.code for notice in store.notices]
+
+
+def contents(folder):
+    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@contextmanager
+def no_room():
+    """The system refuses every write of this process to a file."""
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)

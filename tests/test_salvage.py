@@ -1,0 +1,186 @@
+"""A damaged database is set aside as it is, and what can be saved is saved."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from pi_table.store import Store, files
+from pi_table.store import store as store_module
+from tests.store_kit import OPENED, codes, commit, commit_games, no_room, records, throw
+
+PAGE = 4096
+
+
+class Original:
+    def __init__(self, folder):
+        with Store(folder / "clean") as store:
+            commit_games(store, 6)
+        with Store(folder / "clean") as store:
+            commit(store, *OPENED, throw(5, 5, 5, 1, 2, by="camera"))
+            self.records, self.wins, self.revision = records(store), store.history.wins(), store.revision
+            shutil.copytree(folder / "clean", folder / "killed")
+        self.folder = folder
+
+    def copy(self, kind, target):
+        shutil.copytree(self.folder / kind, target, dirs_exist_ok=True)
+        return target / "table.db"
+
+
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    return Original(tmp_path_factory.mktemp("original"))
+
+
+def overwrite(path, offset, content):
+    with path.open("r+b") as file:
+        file.seek(offset)
+        file.write(content)
+
+
+def test_a_lost_header_and_lost_index_pages_cost_no_action(original, tmp_path):
+    path = original.copy("clean", tmp_path)
+    overwrite(path, 0, Random(1).randbytes(2 * PAGE))
+    damaged = path.read_bytes()
+    with Store(tmp_path) as store:
+        assert (records(store), store.history.wins()) == (original.records, original.wins)
+        assert (store.load_current().id, store.history.faces()) == (7, (1, 1, 0, 0, 3, 0))
+        assert store.revision > original.revision
+        (notice,) = store.notices
+        assert (notice.code, notice.details["saved"], notice.details["incomplete"]) == ("database_damaged", 7, 0)
+        commit(store, {"type": "stand"})
+    assert (tmp_path / notice.details["folder"] / "table.db").read_bytes() == damaged
+    with Store(tmp_path) as store:
+        assert (store.load_current().game.state.scores, store.notices) == ((5, 0), [])
+
+
+def test_a_changed_die_that_sqlite_cannot_notice_cuts_the_game_there(original, tmp_path):
+    path = original.copy("clean", tmp_path)
+    path.write_bytes(path.read_bytes().replace(b'[1,2,5,5,5],"by"', b'[1,2,5,5,6],"by"'))
+    with Store(tmp_path) as store:
+        assert records(store) == original.records | {7: original.records[7][:3]}
+        assert store.notices[0].details["incomplete"] == 1
+
+
+@pytest.mark.parametrize("harm", [Path.unlink, lambda path: path.write_bytes(b"")], ids=["gone", "empty"])
+def test_the_log_of_a_lost_database_is_still_read_and_kept(original, tmp_path, harm):
+    harm(original.copy("killed", tmp_path))
+    log = (tmp_path / "table.db-wal").read_bytes()
+    with Store(tmp_path) as store:
+        assert records(store)[7] == original.records[7]
+        assert codes(store) == ["database_damaged"]
+    assert (tmp_path / "set-aside/damaged-1/table.db-wal").read_bytes() == log
+
+
+def test_a_second_damage_does_not_overwrite_the_first(tmp_path):
+    for content in (b"first", b"second"):
+        (tmp_path / "table.db").write_bytes(content)
+        with Store(tmp_path) as store:
+            assert (store.load_current(), codes(store)) == (None, ["database_damaged"])
+    assert [path.read_bytes() for path in sorted(tmp_path.glob("set-aside/*/table.db"))] == [b"first", b"second"]
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_any_damage_leaves_a_playable_table_and_invents_nothing(original, tmp_path, seed):
+    random = Random(seed)
+    path = original.copy(random.choice(["clean", "killed"]), tmp_path)
+    size = path.stat().st_size
+    if seed % 4 == 0:
+        path.write_bytes(path.read_bytes()[: random.randrange(size)])
+    else:
+        offset = random.randrange(size) if seed % 4 > 1 else random.randrange(PAGE)
+        overwrite(path, offset, random.randbytes(random.choice([1, 8, 300, PAGE])))
+    damaged = path.read_bytes()
+    with Store(tmp_path) as store:
+        saved = records(store)
+        assert all(lines == original.records[game][: len(lines)] for game, lines in saved.items())
+        if store.notices:
+            assert (tmp_path / "set-aside/damaged-1/table.db").read_bytes() == damaged
+        else:
+            assert saved == original.records
+        assert seed % 4 == 0 or sum(saved.get(game) == lines for game, lines in original.records.items()) >= 4
+        commit(store, *OPENED)
+
+
+@pytest.mark.parametrize("moves_made", range(5))
+def test_a_power_cut_in_the_middle_of_a_salvage_loses_nothing(original, tmp_path, monkeypatch, moves_made):
+    path = original.copy("killed", tmp_path)
+    path.write_bytes(path.read_bytes().replace(b"@action 1 9 ", b"@action 1 8 "))
+    damaged, move, moves = path.read_bytes(), files.move, iter(range(moves_made))
+
+    def move_until_the_cut(source, target):
+        if next(moves, None) is None:
+            raise KeyboardInterrupt
+        move(source, target)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(files, "move", move_until_the_cut)
+        Store(tmp_path)
+    with Store(tmp_path) as store:
+        assert records(store) == original.records | {1: original.records[1][:9]}
+        assert codes(store) == ["database_damaged"]
+    assert [path.read_bytes() for path in tmp_path.glob("set-aside/*/table.db")] == [damaged]
+
+
+def test_damage_on_a_full_disk_is_left_alone_until_there_is_room(original, tmp_path):
+    path = original.copy("clean", tmp_path)
+    overwrite(path, 0, b"x" * 100)
+    damaged = path.read_bytes()
+    with no_room():
+        store = Store(tmp_path)
+    with store:
+        assert (path.read_bytes(), store.load_current()) == (damaged, None)
+        assert "damaged" in codes(store)
+        commit(store, *OPENED)
+        assert codes(store) == ["database_damaged"]
+        assert records(store) == original.records | {8: original.records[7][:3]}
+
+
+def test_damage_deep_in_a_long_history_is_mended_while_the_game_goes_on(original, tmp_path, monkeypatch):
+    monkeypatch.setattr(store_module, "CHECK_AT_START_BYTES", 0)
+    path = original.copy("clean", tmp_path)
+    path.write_bytes(path.read_bytes().replace(b"@action 1 9 ", b"@action 1 8 "))
+    damaged = path.read_bytes()
+    with Store(tmp_path) as store:
+        assert store.notices == []
+        commit(store, {"type": "stand"})
+        revision = store.revision
+        store.check()
+        assert (codes(store), store.revision) == (["database_damaged"], revision)
+        assert (tmp_path / "set-aside/damaged-1/table.db").read_bytes() == damaged
+        commit(store, throw(1, 1, 2, 3, 4))
+    with Store(tmp_path) as store:
+        assert (store.load_current().length, len(records(store)[1]), store.history.count()) == (6, 9, 7)
+
+
+def test_the_game_on_the_table_outlives_its_deleted_folder(tmp_path):
+    with Store(tmp_path / "data") as store:
+        commit(store, *OPENED)
+        shutil.rmtree(store.folder)
+        commit(store, throw(5, 5, 5, 1, 2))
+        assert codes(store) == ["database_damaged"]
+    with Store(tmp_path / "data") as store:
+        assert store.load_current().length == 4
+
+
+def test_damage_that_a_write_runs_into_is_mended_and_the_write_goes_through(original, tmp_path, monkeypatch):
+    monkeypatch.setattr(store_module, "CHECK_AT_START_BYTES", 0)
+    path = original.copy("clean", tmp_path)
+    with closing(sqlite3.connect(path)) as connection:
+        (page,) = connection.execute("SELECT rootpage FROM sqlite_schema WHERE name = 'players_by_wins'").fetchone()
+    overwrite(path, (page - 1) * PAGE, b"x" * PAGE)
+    with Store(tmp_path) as store:
+        assert store.notices == []
+        commit(store, {"type": "new", "players": ["New", "Comer"]})
+        assert (codes(store), store.history.count(), store.history.wins()) == (["database_damaged"], 8, original.wins)
+
+
+def test_the_check_leaves_a_sound_database_alone(original, tmp_path):
+    original.copy("killed", tmp_path)
+    with Store(tmp_path) as store:
+        store.check()
+        assert (store.notices, records(store)) == ([], original.records)
+    assert not (tmp_path / "set-aside").exists()
