@@ -1,17 +1,16 @@
 """Timed frames in, throws out: cheap work on every frame, and a full read only when the dice rest."""
 
 from collections import deque
+from dataclasses import replace
 
 from vision.events import Event, Expectation, Region, Status, Throw, Turned
 from vision.reading import Die, Image, Reading
-from vision.tracking.evidence import sight
+from vision.tracking.evidence import Sighting, Way, apart, sight
 from vision.tracking.ledger import Ledger
-from vision.tracking.motion import Motion
+from vision.tracking.motion import REST_SECONDS, Motion
 from vision.tracking.rulings import MISSING_SECONDS, Rulings
-from vision.tracking.tray_reader import DiceReader, TrayReader
+from vision.tracking.tray_reader import GUESS, DiceReader, TrayReader
 
-REST_SECONDS = 0.19  # Two frames at 10 fps, three at 15, with room for their jitter.
-_SECOND_LOOK_SECONDS = 0.19
 _PATIENCE_SECONDS = 0.55  # A doubtful reading gets this long to clear up before it becomes a question.
 _SHADOW_SECONDS = 1.0  # Dice that read surely under something this still are in a shadow, not under a finger.
 _FURNITURE_SECONDS = 3.0  # What lies still for this long is part of the tray.
@@ -57,6 +56,7 @@ class Tracker:
         self._previous: Image | None = None
         self._read_at = self._arrived_at = 0.0
         self._doubted_at: float | None = None
+        self._unread_since: float | None = None
 
     def feed(self, image: Image, t: float) -> list[Event]:
         """Take the frame of time `t`, in seconds, and give what it decides. The image must not be written to later."""
@@ -77,24 +77,29 @@ class Tracker:
         event = self._decide(self._motion, expect)
         self._previous = image
         self._status = Status(
-            moving=t - self._motion.moved_at < REST_SECONDS or self._doubted_at is not None,
+            moving=t - self._motion.moved_at < REST_SECONDS or self._looking_again,
             missing=self._rulings.missing(expect) if t - self._arrived_at >= MISSING_SECONDS - REST_SECONDS else 0,
             turn_back=() if expect.all_anew else tuple(sorted(die.value for die in self._ledger.lying if die.knocked)),
         )
         return [event] if event else []
+
+    @property
+    def _looking_again(self) -> bool:
+        return self._doubted_at is not None or self._unread_since is not None
 
     def _read_is_due(self, motion: Motion) -> bool:
         t = motion.t
         waits = (REST_SECONDS, _SHADOW_SECONDS, _FURNITURE_SECONDS) if motion.hand_in_view else (REST_SECONDS,)
         if any(self._read_at < motion.moved_at + wait <= t for wait in waits):
             return True
-        if t - self._read_at < _SECOND_LOOK_SECONDS:
+        if t - self._read_at < REST_SECONDS:
             return False
-        if t - motion.moved_at >= REST_SECONDS:
-            return self._doubted_at is not None
-        if self._read_at < motion.settled_at() + REST_SECONDS <= t:
-            return True
-        return t - max(self._read_at, motion.restless_since) >= _RESTLESS_SECONDS
+        if t - motion.settled_at() >= REST_SECONDS:
+            # Dice can lie still while a hand does not.
+            rolled = bool(motion.rolls) and motion.rolls[-1].t + REST_SECONDS > self._read_at
+            if rolled or self._looking_again:
+                return True
+        return t - motion.moved_at < REST_SECONDS and t - max(self._read_at, motion.restless_since) >= _RESTLESS_SECONDS
 
     def _read(self, image: Image, motion: Motion, expect: Expectation) -> None:
         t = motion.t
@@ -106,29 +111,36 @@ class Tracker:
         def in_view(die: Die) -> bool:
             return first or clear or (t - motion.stirred_at(die) >= REST_SECONDS and not motion.under_hand(die))
 
-        def in_shadow(die: Die, doubt: str | None) -> bool:
-            return still_for >= _SHADOW_SECONDS and not doubt
+        def counts(die: Die, doubt: str | None) -> bool:
+            if not doubt:
+                return in_view(die) or still_for >= _SHADOW_SECONDS
+            # Something doubtful that was there before anything came is a stain, or a corner of the tray.
+            known = any(apart(die, other.spot.die) < 0.7 for other in self._ledger.lying)
+            return in_view(die) and (known or motion.is_new(die))
 
-        known = [die.spot.die for die in self._ledger.lying]
-        found = self._reader.read(image, self._previous, self._view[1], afresh=self._doubted_at is not None)
+        found = self._reader.read(image, self._previous, self._view[1], afresh=self._looking_again)
         knocks = list(self._knocks)
-        sightings = [
-            sight(die, doubt, image, motion, knocks)
-            for die, doubt in found.dice
-            if (in_view(die) or in_shadow(die, doubt)) and not self._is_a_mark(die, doubt, known, motion)
-        ]
+        sightings = [sight(die, doubt, image, motion, knocks) for die, doubt in found.dice if counts(die, doubt)]
+        unread = self._unread(sightings, image, motion) if len(sightings) < self._count else []
+        if not unread:
+            self._unread_since = None
+        elif self._unread_since is None:
+            self._unread_since = t
+        elif t - self._unread_since >= _PATIENCE_SECONDS:
+            sightings += [seen for seen in unread if in_view(seen.die)]
+            self._unread_since, unread = None, []
         if self._ledger.update(sightings, image, motion, in_view, all_anew=expect.all_anew):
             self._arrived_at, self._doubted_at = t, None
         if self._reader.die_size:
             motion.expect_dice_of(self._reader.die_size)
-        motion.settle(everywhere=clear)
+        motion.settle(everywhere=clear, unread=[seen.die for seen in unread])
         self._reading, self._read_at = found.reading, t
 
-    def _is_a_mark(self, die: Die, doubt: str | None, known: list[Die], motion: Motion) -> bool:
-        """Whether this is only a stain or a corner of the tray: doubtful, and there before anything came."""
-        if not doubt or any(abs(die.x - other.x) + abs(die.y - other.y) < die.size for other in known):
-            return False
-        return not motion.differs(die)
+    def _unread(self, sightings: list[Sighting], image: Image, motion: Motion) -> list[Sighting]:
+        """What rolled in and lies there like a die, though the reader found none."""
+        places = [place for place in motion.newcomers() if all(apart(place, seen.die) > 1 for seen in sightings)]
+        guesses = (sight(replace(place, value=GUESS), "unreadable", image, motion, ()) for place in places)
+        return [guess for guess in guesses if guess.way is Way.ROLLED]
 
     def _decide(self, motion: Motion, expect: Expectation) -> Event | None:
         t = motion.t

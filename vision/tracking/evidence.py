@@ -64,7 +64,7 @@ class Spot:
         if self._lost_at is None:
             self._lost_at = motion.t
         if motion.t - self._lost_at < 0.12:
-            self._hand_about |= motion.hand_in_view or motion.gap_at == motion.t
+            self._hand_about |= motion.hand_about or motion.gap_at == motion.t
 
     def taken(self, motion: Motion) -> bool:
         """Whether a hand moved the die from here, and not another die or a bump."""

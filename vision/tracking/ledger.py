@@ -88,7 +88,7 @@ class Ledger:
             new.remove(here)
             die.spot, die.hidden, die.doubt = here.spot, False, die.doubt and here.doubt
             return True
-        if die.spot.unchanged(image):
+        if die.spot.unchanged(image) and (here or die.doubt != "maybe_die"):
             # The picture of the die is the same, so it is the reader that has changed its mind.
             die.hidden = False
             if here is not None:

@@ -5,6 +5,7 @@ Nothing here knows a colour. A hand is whatever is new, large and reaches in fro
 
 import math
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -12,9 +13,20 @@ import numpy as np
 
 from vision.events import Region
 from vision.reading import Die, Image
-from vision.tracking.thumbnails import SQUARE, Mask, Reference, is_imprint, select, shrink
+from vision.tracking.thumbnails import (
+    SQUARE,
+    Mask,
+    Reference,
+    despeckle,
+    has_shifted,
+    is_imprint,
+    joined,
+    select,
+    shrink,
+)
 
 THUMBNAIL_PIXELS = 192 * 144
+REST_SECONDS = 0.19  # Two frames at 10 fps, three at 15, with room for their jitter.
 GAP_SECONDS = 0.45  # A whole roll fits between two frames this far apart.
 NEVER = -math.inf
 
@@ -58,10 +70,11 @@ class Motion:
         shape = self._thumbnail.shape[:2]
         self._inside = _region_mask(shape, region)
         self._hand: Mask = np.zeros(shape, np.uint8)
+        self._reach = self._hand
         self._islands: Mask = np.zeros(shape, np.uint8)
         self._stirred_at = np.full(shape, NEVER)
         self._covered_at = np.full(shape, NEVER)
-        self._seen_at = np.full(shape, t)
+        self._seen_at = np.full(shape, float(t))
         self._tray = Reference(self._thumbnail, _TRAY_SLACK_PX)
         self._still = Reference(self._thumbnail, _STILL_SLACK_PX)
         self.t = self.moved_at = self.restless_since = t
@@ -82,9 +95,9 @@ class Motion:
             return False
         self._still = Reference(self._levelled, _STILL_SLACK_PX)
         self._stirred_at[moved > 0] = t
-        hand_before = self._hand
+        reach_before = self._reach
         loose = self._find_hand()
-        self._covered_at[self._hand > 0] = t
+        self._covered_at[self._reach > 0] = t
         if cv2.countNonZero(cv2.bitwise_and(moved, self._inside)) < _SPECK_PIXELS:
             return False
         if t - self.moved_at > 0.5:
@@ -95,27 +108,45 @@ class Motion:
         if self.upset:
             self.upset_at = t
         if not (self.upset and _spans(moved)):
-            self._note_rolls(moved & loose & self._inside & ~self._grow(self._hand | hand_before, 0.4))
+            self._note_rolls(moved & loose & self._inside & ~self._grow(self._reach | reach_before, 0.4))
         return True
 
     def take_stock(self) -> None:
-        """Before a read: what passed for a hand while it moved may prove to be only the place where one lay."""
+        """Before a read: what passed for a hand while it moved may prove to be its imprint, or a shifted wall."""
         if self.hand_in_view:
             self._find_hand()
+        if self.hand_in_view and has_shifted(self._levelled, self._tray.thumbnail):
+            self.upset, self.upset_at = True, self.moved_at
 
-    def settle(self, *, everywhere: bool) -> None:
-        """Take this frame as the tray at rest: around the hand, or `everywhere` if there is none."""
-        if everywhere:
+    def newcomers(self) -> list[Die]:
+        """The places where something of about a die's size has come to lie since the last rest, as dice of no value."""
+        _, _, stats, centres = cv2.connectedComponentsWithStats(cv2.dilate(self._islands, SQUARE))
+        places = [
+            Die(0, x / self._scale, y / self._scale, self._die_px / self._scale, 0)
+            for (x, y), area in zip(centres[1:].tolist(), stats[1:, cv2.CC_STAT_AREA], strict=True)
+            if 0.7 < area / self._die_px**2 < 4 and self._inside[round(y), round(x)]
+        ]
+        return [place for place in places if self.is_new(place)]
+
+    def settle(self, *, everywhere: bool, unread: Sequence[Die] = ()) -> None:
+        """Take this frame as the tray at rest: around the hand, or `everywhere` if there is none.
+
+        The `unread` places stay new, so that how a die came there is still known when the reader finds it.
+        """
+        if everywhere and (self.hand_in_view or not unread):
             self._tray = Reference(self._thumbnail, _TRAY_SLACK_PX)
             self._still = Reference(self._thumbnail, _STILL_SLACK_PX)
-            self._hand = np.zeros_like(self._hand)
+            self._hand = self._reach = np.zeros_like(self._hand)
             self.hand_in_view = self.upset = False
             self._seen_at[:] = self.t
+            self._islands = np.zeros_like(self._islands)
         else:
             clear = self._grow(self._hand | self._stirred_lately(), 0.5) == 0
+            for place in unread:
+                clear[self._box(place, 0.9)] = False
             self._learn(clear)
             self._seen_at[clear] = self.t
-        self._islands = np.zeros_like(self._islands)
+            self._islands[clear] = 0
 
     def expect_dice_of(self, size: float) -> None:
         """Measure hands and rolls against dice of this side, in pixels of the picture."""
@@ -128,14 +159,20 @@ class Motion:
         changed = cv2.erode(cv2.bitwise_and(self._islands, self._inside), SQUARE) > 0
         return max(rolled_at, float(self._stirred_at[changed].max(initial=NEVER)))
 
+    @property
+    def hand_about(self) -> bool:
+        """Whether there is any sign of a hand."""
+        return cv2.countNonZero(self._reach) > 0
+
     def under_hand(self, die: Die) -> bool:
         """Whether the hand, or its shadow, is on this die now."""
         return self.hand_in_view and bool(self._hand[self._box(die, 0.5)].any())
 
-    def differs(self, die: Die) -> bool:
-        """Whether this place looks other than at the last rest."""
-        box = self._box(die, 0.5)
-        return bool((self._islands[box] | self._hand[box]).mean() > 25)
+    def is_new(self, die: Die) -> bool:
+        """Whether something has come to this place since the last rest, as opposed to stayed or gone."""
+        box = self._box(die, 0.7)
+        changed = self._islands[box] | self._hand[box]
+        return changed.mean() > 15 and not is_imprint(changed, self._levelled[box], self._tray.thumbnail[box])
 
     def stirred_at(self, die: Die) -> float:
         """When something last moved at this place, a stray pixel or two aside."""
@@ -170,7 +207,7 @@ class Motion:
         return cv2.dilate(mask, np.ones((side, side), np.uint8))
 
     def _stirred_lately(self) -> Mask:
-        return (self._stirred_at > self.t - 0.12).astype(np.uint8) * 255
+        return (self._stirred_at > self.t - REST_SECONDS).astype(np.uint8) * 255
 
     def _learn(self, where: Mask) -> None:
         self._tray = Reference(np.where(where[..., None], self._levelled, self._tray.thumbnail), _TRAY_SLACK_PX)
@@ -199,8 +236,15 @@ class Motion:
             else:
                 self._hand |= shape
         self.hand_in_view = cv2.countNonZero(self._hand) > 0
-        # Skin of the cloth's own hue is solid only along its outline.
         self._hand |= changes & self._grow(self._hand, 0.8)
+        # Skin of the cloth's own hue looks like shadow but for the wrist, so nothing joined to an arm rolls free.
+        self._reach = self._hand
+        is_wrist = at_edge & (area > 1.5 * self._die_px**2)
+        is_wrist[0] = False
+        if is_wrist.any():
+            arm = joined(self._grow(despeckle(changes), 0.1), select(labels, is_wrist) & solid)
+            if cv2.countNonZero(arm) > 2 * _HAND_AT_EDGE * self._die_px**2 and not self.upset:
+                self._reach = self._hand | arm
         self._islands = solid & ~self._hand
         return select(labels, is_loose)
 

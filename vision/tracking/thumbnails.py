@@ -1,5 +1,6 @@
 """Small pictures, and what differs between two of them once noise, tremor and changes of light are allowed for."""
 
+import math
 from typing import Any
 
 import cv2
@@ -61,6 +62,14 @@ def select(labels: NDArray[Any], chosen: NDArray[Any]) -> Mask:
     return selected
 
 
+def joined(mask: Mask, seeds: Mask) -> Mask:
+    """The connected parts of `mask` that hold a seed."""
+    count, labels = cv2.connectedComponents(mask)
+    seeded = np.bincount(labels[seeds > 0], minlength=count) > 0
+    seeded[0] = False
+    return select(labels, seeded)
+
+
 def is_imprint(shape: Mask, now: Image, before: Image) -> bool:
     """Whether a shape differs because something has left: then its outline is in the old picture, not the new."""
     outline = cv2.subtract(shape, cv2.erode(shape, SQUARE, iterations=4))
@@ -68,6 +77,15 @@ def is_imprint(shape: Mask, now: Image, before: Image) -> bool:
         sum(cv2.mean(cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, SQUARE), outline)) for picture in (now, before)
     )
     return edges_now < 0.7 * edges_before
+
+
+def has_shifted(now: Image, before: Image) -> bool:
+    """Whether the picture as a whole has moved."""
+    if min(now.shape[:2]) < 16:
+        return False
+    one, other = (cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY).astype(np.float32) for picture in (now, before))
+    shift, strength = cv2.phaseCorrelate(one, other, cv2.createHanningWindow(one.shape[::-1], cv2.CV_32F) ** 0.3)
+    return strength > 0.15 and math.hypot(*shift) > 0.7
 
 
 def _light(thumbnail: Image) -> Image:

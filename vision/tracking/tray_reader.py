@@ -9,6 +9,8 @@ from vision.events import Region
 from vision.reader import Reader
 from vision.reading import Die, Doubt, Image, Reading
 
+GUESS = 1  # The value offered for a die of which nothing can be read.
+
 
 class DiceReader(Protocol):
     """What the tracker needs of `vision.reader.Reader`."""
@@ -37,7 +39,8 @@ class TrayReader:
     def read(self, image: Image, previous: Image | None, region: Region | None, *, afresh: bool) -> Found:
         """Read `image`, and check it against the frame before. `afresh` makes no use of the known size."""
         reading = self._read_region(image, region, None if afresh else self.die_size)
-        dice = _blame(reading, self._count)
+        reading = _without_figments(reading, self._count)
+        dice = _blame(reading)
         if previous is not None and reading.dice:
             again = self._reader.look(previous, list(reading.dice))
             for index, (die, other) in enumerate(zip(reading.dice, again, strict=True)):
@@ -68,14 +71,23 @@ class TrayReader:
         )
 
 
-def _blame(reading: Reading, count: int) -> list[tuple[Die, str | None]]:
+def _without_figments(reading: Reading, count: int) -> Reading:
+    """With the whole set accounted for, what only may be a die is a side face, a shadow or a stain."""
+    maybe = [doubt for doubt in reading.doubts if doubt.kind == "maybe_die"]
+    dice = tuple(die for die in reading.dice if all(_distance(die, doubt) > 0.1 * die.size for doubt in maybe))
+    if len(dice) < count:
+        return reading
+    return Reading(dice, tuple(doubt for doubt in reading.doubts if doubt not in maybe))
+
+
+def _blame(reading: Reading) -> list[tuple[Die, str | None]]:
     dice: list[tuple[Die, str | None]] = [(die, None) for die in reading.dice]
     for doubt in reading.doubts:
         index = min(range(len(dice)), key=lambda index: _distance(dice[index][0], doubt), default=None)
-        if index is not None and _distance(dice[index][0], doubt) < 0.7 * dice[index][0].size:
+        if index is not None and _distance(dice[index][0], doubt) < 0.5 * dice[index][0].size:
             dice[index] = (dice[index][0], dice[index][1] or doubt.kind)
-        elif len(reading.dice) < count and all(_distance(die, doubt) > die.size for die, _ in dice):
-            dice.append((Die(1, doubt.x, doubt.y, max(doubt.size, 8), 0), doubt.kind))
+        elif all(_distance(die, doubt) > die.size for die, _ in dice):
+            dice.append((Die(GUESS, doubt.x, doubt.y, max(doubt.size, 8), 0), doubt.kind))
     return dice
 
 
