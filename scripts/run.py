@@ -36,7 +36,7 @@ def main(words: "list[str]") -> int:
     if os.name == "nt":
         return subprocess.call(command)
     sys.stdout.flush()
-    os.execv(PYTHON, command)  # So that a signal meant for the table reaches it.
+    return os.execv(PYTHON, command)  # So that a signal meant for the table reaches it.
 
 
 def install(extra: str) -> None:
