@@ -99,6 +99,16 @@ def test_a_backup_holds_no_pairing_secret_and_can_be_had_from_a_full_disk(kit, c
     ]
 
 
+def test_the_command_saves_the_games_of_a_table_that_cannot_write(tmp_path):
+    with Store(tmp_path) as store:
+        commit(store, *OPENED)
+    with no_room():
+        store = Store(tmp_path)
+    with store:
+        assert main(["backup", str(tmp_path / "b.zip"), "--data", str(tmp_path)]) == 0
+    assert zipfile.ZipFile(tmp_path / "b.zip").read("games/000001.jsonl").count(b"\n") == 3
+
+
 @pytest.mark.parametrize(
     ("changes", "code", "words"),
     [

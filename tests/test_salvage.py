@@ -57,6 +57,14 @@ def test_a_lost_header_and_lost_index_pages_cost_no_action(original, tmp_path):
         assert (store.load_current().game.state.scores, store.notices) == ((5, 0), [])
 
 
+@pytest.mark.parametrize("found", [b"format 3\0\x10\0\2", b"place INTEGER", b"wins INTEGER NOT"])
+def test_one_wrong_byte_in_the_header_or_the_schema_is_damage(original, tmp_path, found):
+    path = original.copy("clean", tmp_path)
+    path.write_bytes(path.read_bytes().replace(found, found[:-1] + b"x"))
+    with Store(tmp_path) as store:
+        assert (records(store), codes(store)) == (original.records, ["database_damaged"])
+
+
 def test_a_changed_die_that_sqlite_cannot_notice_cuts_the_game_there(original, tmp_path):
     path = original.copy("clean", tmp_path)
     path.write_bytes(path.read_bytes().replace(b'[1,2,5,5,5],"by"', b'[1,2,5,5,6],"by"'))
@@ -73,6 +81,37 @@ def test_the_log_of_a_lost_database_is_still_read_and_kept(original, tmp_path, h
         assert records(store)[7] == original.records[7]
         assert codes(store) == ["database_damaged"]
     assert (tmp_path / "set-aside/damaged-1/table.db-wal").read_bytes() == log
+
+
+@pytest.mark.parametrize("offset", [0, 4, 20, 6000, 25_000])
+@pytest.mark.parametrize("index_lost", [False, True])
+def test_a_damaged_log_is_noticed_though_sqlite_would_quietly_drop_it(original, tmp_path, offset, index_lost):
+    original.copy("killed", tmp_path)
+    if index_lost:
+        (tmp_path / "table.db-shm").unlink()
+    overwrite(tmp_path / "table.db-wal", offset, b"scratch")
+    log = (tmp_path / "table.db-wal").read_bytes()
+    with Store(tmp_path) as store:
+        assert (records(store), codes(store)) == (original.records, ["database_damaged"])
+    assert (tmp_path / "set-aside/damaged-1/table.db-wal").read_bytes() == log
+
+
+def test_a_commit_torn_by_a_power_cut_is_absent_and_is_no_damage(original, tmp_path):
+    original.copy("killed", tmp_path)
+    log = tmp_path / "table.db-wal"
+    overwrite(log, log.stat().st_size - 2000, b"torn")
+    with Store(tmp_path) as store:
+        assert (records(store), codes(store)) == (original.records | {7: original.records[7][:3]}, [])
+
+
+@pytest.mark.parametrize("size", [0, 10, 32, 33, 56, 5000])
+@pytest.mark.parametrize("reached_the_disk", [True, False])
+def test_a_log_that_was_cut_off_as_it_began_is_no_damage(original, tmp_path, size, reached_the_disk):
+    original.copy("killed", tmp_path)
+    log = tmp_path / "table.db-wal"
+    log.write_bytes(log.read_bytes()[:size] if reached_the_disk else bytes(size))
+    with Store(tmp_path) as store:
+        assert (store.history.count(), codes(store)) == (6, [])
 
 
 def test_a_second_damage_does_not_overwrite_the_first(tmp_path):

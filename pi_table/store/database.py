@@ -1,7 +1,8 @@
 """The SQLite file: its tables, and the ways to open it."""
 
+import errno
+import os
 import sqlite3
-import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -11,6 +12,10 @@ from pi_table.store import files
 FORMAT = 1
 APPLICATION_ID = int.from_bytes(b"PM21")
 FILE_NAME = "table.db"
+
+_LOG_HEADER_BYTES = 32
+_LOG_MAGIC = (0x377F0682, 0x377F0683)
+_PAGE_SIZES = [1 << power for power in range(9, 17)]
 
 _SCHEMA = f"""
 PRAGMA application_id = {APPLICATION_ID};
@@ -34,8 +39,27 @@ def beside(path: Path, suffix: str) -> Path:
     return path.with_name(path.name + suffix)
 
 
+def log_start(path: Path) -> bytes:
+    """The header of the write-ahead log and one byte more; nothing, if the log holds no more than a header."""
+    try:
+        with beside(path, "-wal").open("rb") as log:
+            start = log.read(_LOG_HEADER_BYTES + 1)
+    except FileNotFoundError:
+        return b""
+    return start if len(start) > _LOG_HEADER_BYTES else b""
+
+
+def is_log(start: bytes) -> bool:
+    return int.from_bytes(start[:4]) in _LOG_MAGIC and int.from_bytes(start[8:12]) in _PAGE_SIZES
+
+
 def open_writer(path: Path) -> sqlite3.Connection:
-    connection = _connect(path, "mode=rw", "PRAGMA synchronous = FULL", "PRAGMA journal_size_limit = 4194304")
+    # Asked first, or SQLite would leave side files that are read-only too, for the user to find.
+    if not os.access(path, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+    # A short log keeps all but the latest actions in the main file, which is the one that people think to copy.
+    short_log = "PRAGMA wal_autocheckpoint = 100", "PRAGMA journal_size_limit = 1048576"
+    connection = _connect(path, "mode=rw", "PRAGMA synchronous = FULL", *short_log)
     try:
         # SQLite quietly opens a file that it cannot write as read-only, so ask for the right to write.
         connection.executescript("PRAGMA journal_mode = WAL; BEGIN IMMEDIATE; DELETE FROM head WHERE 0; ROLLBACK")
@@ -51,18 +75,38 @@ def open_reader(path: Path) -> sqlite3.Connection:
 
 
 def open_untouched(path: Path) -> sqlite3.Connection:
-    """A reader for a file that nobody is writing. It makes and changes no file, so any disk will do."""
-    if not beside(path, "-wal").exists():
+    """A reader for a file that nobody is writing. It writes no byte, so a full or read-only disk will do."""
+    # With an index in memory, SQLite retries for ten seconds and then fails on a log that it would otherwise ignore.
+    if not is_log(log_start(path)):
         return _connect(path, "immutable=1")
-    # In exclusive mode, the index of the write-ahead log is kept in memory instead of in a file.
-    without_locks = "win32-none" if sys.platform == "win32" else "unix-none"
-    return _connect(path, f"mode=ro&vfs={without_locks}", "PRAGMA locking_mode = EXCLUSIVE")
+    index = beside(path, "-shm")
+    if not index.exists():
+        if not os.access(path.parent, os.W_OK):
+            # This needs no index file. It is safe only here, where SQLite cannot delete a log that it finds useless.
+            return _connect(path, "mode=ro&vfs=unix-none", "PRAGMA locking_mode = EXCLUSIVE")
+        with files.replacing(index):
+            pass
+    # SQLite then indexes the log in memory, though it wants the file to be there.
+    return _connect(path, "mode=ro&readonly_shm=1")
 
 
 def open_empty() -> sqlite3.Connection:
     connection = sqlite3.connect(":memory:", isolation_level=None)
     connection.executescript(_SCHEMA)
     return connection
+
+
+def has_our_tables(connection: sqlite3.Connection) -> bool:
+    query = "SELECT CAST(name AS BLOB), CAST(sql AS BLOB) FROM sqlite_master"
+    with closing(open_empty()) as model:
+        return set(model.execute(query)) <= set(connection.execute(query))
+
+
+def has_our_header(path: Path) -> bool:
+    with path.open("rb") as file:
+        header = file.read(20)
+    # The last two bytes give the journal mode; with any other value, SQLite would take the file for read-only.
+    return header.startswith(b"SQLite format 3\0") and header[18:] in (b"\1\1", b"\2\2")
 
 
 @contextmanager

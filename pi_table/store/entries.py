@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from mmap import mmap
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from zlib import crc32
 
 from pi_table.store.errors import Damaged
 
-_ENTRY = re.compile(rb"(@(action|game|table) (\d{1,12}) (\d{1,18}) (\{[^\x00-\x1f]{0,4000}\}))\t([0-9a-f]{8})")
+_ENTRY = rb"(?P<body>@(?:%s) \d{1,12} \d{1,18} \{[^\x00-\x1f]{0,4000}\})\t(?P<checksum>[0-9a-f]{8})"
 
 
 class Kind(StrEnum):
@@ -43,11 +43,11 @@ def unseal(row: object) -> Entry:
     return Entry(kind, int(game), int(number), text)
 
 
-def find_entries(content: bytes | mmap) -> Iterator[Entry]:
-    """Each whole entry in the raw bytes of a file."""
-    position = 0
-    while found := _ENTRY.search(content, position):
-        if crc32(found[1]) == int(found[6], 16):
+def find_entries(content: bytes | mmap, kinds: Iterable[Kind]) -> Iterator[Entry]:
+    """Each whole entry of these kinds in the raw bytes of a file."""
+    pattern, position = re.compile(_ENTRY % "|".join(kinds).encode()), 0
+    while found := pattern.search(content, position):
+        if crc32(found["body"]) == int(found["checksum"], 16):
             yield unseal(found[0])
             position = found.end()
         else:

@@ -23,12 +23,12 @@ _REVISION_LEAP = 100_000
 def is_sound(path: Path, *, thorough: bool) -> bool:
     """Check a database that nobody is writing, without touching it. Raises `NewerFormat`."""
     # SQLite would take an empty file for a new database, and delete the log beside it.
-    if not path.exists() or path.stat().st_size == 0:
+    if not path.exists() or not database.has_our_header(path):
         return False
     try:
         with closing(database.open_untouched(path)) as connection:
             _check_format(connection, path)
-            return passes_check(connection, thorough=thorough)
+            return passes_check(connection, thorough=thorough) and _log_is_whole(path, rows.read_head(connection))
     except sqlite3.DatabaseError as error:
         if is_damage(error):
             return False
@@ -39,10 +39,11 @@ def passes_check(connection: sqlite3.Connection, *, thorough: bool) -> bool:
     """Check what the table needs in order to start or, if thorough, every page and every row."""
     try:
         connection.execute("BEGIN")
+        if not database.has_our_tables(connection):
+            return False
         head = rows.read_head(connection)
         if thorough and connection.execute("PRAGMA integrity_check(1)").fetchone() != (b"ok",):
             return False
-        connection.execute("SELECT name, played, wins, computer, last_game FROM players LIMIT 1").fetchall()
         games = dict(rows.read_summaries(connection, limit=1))
         if bool(games) != bool(head.current):
             return False
@@ -55,7 +56,7 @@ def passes_check(connection: sqlite3.Connection, *, thorough: bool) -> bool:
     except UnicodeDecodeError:  # SQLite's complaint quotes the damaged schema.
         return False
     except sqlite3.DatabaseError as error:
-        # A plain error means that a table or a column of ours has lost its name.
+        # A plain error is how SQLite rejects some bytes of a damaged header.
         if is_damage(error) or error.sqlite_errorcode == sqlite3.SQLITE_ERROR:
             return False
         raise
@@ -111,10 +112,21 @@ def _check_format(connection: sqlite3.Connection, path: Path) -> None:
         raise NewerFormat(path, found)
 
 
-def _entries_in(path: Path) -> Iterator[Entry]:
+def _log_is_whole(path: Path, head: rows.Head) -> bool:
+    """SQLite stops at the first bad byte of its log and says nothing, as it would after a write torn by a power cut.
+
+    But only one commit can have been torn. Any later one in the log was acknowledged, so then the log is damaged.
+    """
+    start = database.log_start(path)
+    if any(start) and not database.is_log(start):
+        return False
+    return all(entry.number <= head.revision + 1 for entry in _entries_in(beside(path, "-wal"), Kind.TABLE))
+
+
+def _entries_in(path: Path, *kinds: Kind) -> Iterator[Entry]:
     if path.exists() and path.stat().st_size:
         with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
-            yield from find_entries(content)
+            yield from find_entries(content, kinds or Kind)
 
 
 def _entries_of(game: StoredGame, revision: int) -> Iterator[Entry]:

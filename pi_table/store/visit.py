@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+from contextlib import suppress
 from pathlib import Path
 
 from pi_table.errors import UserError
@@ -37,6 +38,10 @@ def history_in(folder: Path) -> History:
         running = in_use(folder)
         if not running and not salvage.is_sound(path, thorough=True):
             raise Damaged
-        return database.open_reader(path) if running else database.open_untouched(path)
+        # A table on a read-only or full disk may be running with no writer, and no index of the log to share.
+        if running and database.beside(path, "-shm").exists():
+            with suppress(sqlite3.OperationalError):
+                return database.open_reader(path)
+        return database.open_untouched(path)
 
     return History(folder, connect)

@@ -36,6 +36,7 @@ MEMORY_LIMIT_MB = 250
 GROWTH_LIMIT = 1.1
 """Of memory, from the first quarter's highest sample to the last quarter's."""
 SCREENS = 4
+THINKING_SECONDS = 2, 12
 
 
 class Evening:
@@ -53,7 +54,8 @@ class Evening:
         while self._clock.now < end:
             with suppress(Refusal):  # People, too, press what they should not.
                 self._move(self._table.view())
-            self._let_pass(self._random.uniform(0.5, 3))
+            in_shop = self._table.snapshot.window is not None
+            self._let_pass(self._random.uniform(0.5, 1.5) if in_shop else self._random.uniform(*THINKING_SECONDS))
 
     def close_screens(self) -> None:
         while self._screens:
