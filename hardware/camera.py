@@ -6,6 +6,7 @@ import re
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -188,3 +189,25 @@ def open_camera(spec: str, tuning: CameraTuning | None = None, clock: Clock = ti
     if ribbon_fault.code == "numpy_mismatch" or (is_pi() and ribbon_fault.code != "camera_missing"):
         raise ribbon_fault
     raise CameraError("camera_missing", "No camera was found. Plug in a USB webcam, or check a Pi camera's ribbon.")
+
+
+class CameraOpener:
+    """`open_camera` for a feed, which opens again and again.
+
+    When a webcam is unplugged, its number falls to the next one, such as a laptop's own. This waits for it instead, or
+    for one that is newly plugged in.
+    """
+
+    def __init__(self, spec: str, tuning: CameraTuning | None = None, clock: Clock = time.monotonic) -> None:
+        self._spec, self._tuning, self._clock = spec, tuning or CameraTuning(), clock
+        self._reopen: Callable[[], Camera] | None = None
+
+    def __call__(self) -> Camera:
+        from hardware.webcam import Webcam
+
+        if self._reopen:
+            return self._reopen()
+        camera = open_camera(self._spec, self._tuning, self._clock)
+        if isinstance(camera, Webcam):
+            self._reopen = partial(Webcam, camera.number, self._tuning, self._clock, camera.passed_over)
+        return camera

@@ -38,8 +38,9 @@ def open_factory(chip: int | None = None) -> Any:
 def import_lgpio() -> Any:
     """The lgpio module."""
     try:
-        # Importing it makes a pipe in the current folder, which may be read-only or another table's.
-        with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        # Importing it makes a pipe in the current folder, which may be read-only, full or another table's.
+        in_memory = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
+        with tempfile.TemporaryDirectory(dir=in_memory) as folder, contextlib.chdir(folder):
             import lgpio
     except ImportError as error:
         advice = "On a Pi, run the installer, or: sudo apt install python3-lgpio"

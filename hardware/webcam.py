@@ -15,6 +15,7 @@ from hardware.holders import holders
 
 SIZE_PX = (1280, 720)
 BY_ID = Path("/dev/v4l/by-id")
+SYSFS = Path("/sys/class/video4linux")
 TORN_FRAMES_ALLOWED = 5
 
 _FRAMES_TO_TAKE_EFFECT = 3
@@ -25,19 +26,29 @@ _POWER_LINE_FREQUENCY = 0x00980918
 
 def webcams() -> list[Path]:
     """The webcams of a Linux machine, by names that survive replugging. /dev/video0 may be a ribbon camera."""
-    return sorted(BY_ID.glob("*-video-index0"))
+    return sorted(BY_ID.glob("*-video-index0"), key=lambda device: (_is_built_in(device), device))
+
+
+def _is_built_in(device: Path) -> bool:
+    """A laptop's own camera looks at a face, so it comes last."""
+    try:
+        return (SYSFS / device.resolve().name / "device" / ".." / "removable").read_text().strip() == "fixed"
+    except OSError:
+        return False
 
 
 class Webcam:
-    """The webcam with this number, counted from 0."""
+    """The webcam with this number, counted from 0; or, given `passed_over`, the first that is not among those."""
 
-    def __init__(self, number: int, tuning: CameraTuning, clock: Clock) -> None:
+    def __init__(self, number: int, tuning: CameraTuning, clock: Clock, passed_over: set[Path] | None = None) -> None:
+        self.number = number
         self._tuning, self._clock = tuning, clock
         self._due = clock()
         self._exposure = Exposure(lock=self._lock, unlock=self._unlock)
         silence_opencv()
         os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", "2")  # A stalled read otherwise takes 10 s.
-        self._device = _find(number) if sys.platform == "linux" else None
+        self._device = _find(number, passed_over) if sys.platform == "linux" else None
+        self.passed_over = {device for device in webcams() if device != self._device}
         if self._device:
             self.name = self._device.name.removeprefix("usb-").removesuffix("-video-index0").replace("_", " ")
             self._capture = cv2.VideoCapture(str(self._device), cv2.CAP_V4L2)
@@ -115,7 +126,7 @@ class Webcam:
             return CameraError("camera_missing", f"{self.name} could not be opened. {advice}")
         if self._device is not None:
             if not self._device.exists():
-                return CameraError("camera_unplugged", "The webcam was unplugged. Plug it in again.")
+                return _unplugged()
             if not os.access(self._device, os.R_OK | os.W_OK):
                 advice = "Run: sudo usermod -aG video $USER, then log in again."
                 return CameraError("camera_denied", f"This user may not use the webcam. {advice}")
@@ -126,8 +137,17 @@ class Webcam:
         return CameraError("camera_stalled", "The webcam sends no pictures. Unplug it and plug it in again.")
 
 
-def _find(number: int) -> Path:
+def _unplugged() -> CameraError:
+    return CameraError("camera_unplugged", "The webcam was unplugged. Plug it in again.")
+
+
+def _find(number: int, passed_over: set[Path] | None) -> Path:
     found = webcams()
+    if passed_over is not None:
+        for device in found:
+            if device not in passed_over:
+                return device
+        raise _unplugged()
     if number < len(found):
         return found[number]
     if not found:

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from hardware import webcam
-from hardware.camera import CameraTuning, open_camera
+from hardware.camera import CameraOpener, CameraTuning, open_camera
 from hardware.errors import CameraError
 from pi_table.clock import ManualClock
 
@@ -125,6 +125,24 @@ def test_an_unplugged_webcam_is_told_from_a_stalled_one(usb):
     usb.device.unlink()
     assert fault(camera.read).code == "camera_unplugged"
     assert fault(usb.open).code == "camera_missing"
+
+
+def test_a_laptops_own_camera_comes_last_and_never_takes_over_from_an_unplugged_webcam(usb, tmp_path, monkeypatch):
+    own = tmp_path / "usb-0000_Integrated-video-index0"
+    own.touch()
+    (tmp_path / "sys" / own.name / "device").mkdir(parents=True)
+    (tmp_path / "sys" / own.name / "removable").write_text("fixed\n")
+    monkeypatch.setattr(webcam, "SYSFS", tmp_path / "sys")
+    opener = CameraOpener("auto", clock=usb.clock)
+    assert opener().name == "046d C270 HD WEBCAM"
+
+    usb.device.unlink()
+    assert fault(opener).code == "camera_unplugged"
+    usb.device.touch()
+    assert opener().name == "046d C270 HD WEBCAM"
+
+    usb.device = usb.device.rename(tmp_path / "usb-Another-video-index0")
+    assert opener().name == "Another"
 
 
 def test_the_program_that_holds_a_webcam_is_named(usb):
