@@ -52,7 +52,8 @@ def action_milliseconds(table: Table, count: int) -> list[float]:
 
 def report_delays(game: Game, count: int) -> None:
     """Time actions at an idle table, and while another thread reviews a game over and over, by turns."""
-    idle, busy = [], []
+    idle: list[float] = []
+    busy: list[float] = []
     with TemporaryDirectory() as folder, Store(Path(folder)) as store, closing(Table(store, time.monotonic)) as table:
         table.start()
         table.submit({"type": "new", "players": ["Anna", "Boris"]})
