@@ -16,7 +16,7 @@ from pi_table.errors import UserError
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
 GUIDE = DOCS / "building.md"
-DIAGRAM = DOCS / "pictures" / "wiring.svg"
+DIAGRAM = DOCS / "images" / "wiring.svg"
 
 PI_4 = "c03111"  # A Pi 5's header is the same.
 WIDTH, TOP, ROW = 980, 92, 34

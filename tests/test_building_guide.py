@@ -17,7 +17,7 @@ def page(name):
 def test_the_diagram_and_the_pin_table_are_those_of_the_default_config():
     pins = load_config(None).pins
     assert wiring.pin_table(pins) + "\n\n" in page("building.md"), "run python -m scripts.wiring"
-    assert wiring.diagram(pins) == page("pictures/wiring.svg"), "run python -m scripts.wiring"
+    assert wiring.diagram(pins) == page("images/wiring.svg"), "run python -m scripts.wiring"
 
 
 def test_each_part_is_on_the_right_place_of_the_header():
