@@ -15,6 +15,8 @@ class Step:
     action: Action
     state: State
     previous: "Step | None" = field(default=None, repr=False)
+    earlier_throw: "Step | None" = field(default=None, repr=False)
+    """A short cut to the latest throw before this step, however many holds lie between."""
 
     @property
     def before(self) -> "Step":
@@ -23,7 +25,8 @@ class Step:
         return self.previous
 
     def then(self, action: Action) -> "Step":
-        return Step(action, apply(self.state, action), self)
+        earlier_throw = self if isinstance(self.action, Throw) else self.earlier_throw
+        return Step(action, apply(self.state, action), self, earlier_throw)
 
     def backwards(self) -> Iterator["Step"]:
         step: Step | None = self
@@ -42,7 +45,11 @@ class Step:
 
     def throws(self) -> Iterator[tuple["Step", Throw]]:
         """Each throw so far with its step, the latest first."""
-        return ((step, step.action) for step in self.backwards() if isinstance(step.action, Throw))
+        step: Step | None = self
+        while step:
+            if isinstance(step.action, Throw):
+                yield step, step.action
+            step = step.earlier_throw
 
     def sheet(self) -> list[Turn]:
         """Each scored turn so far, in order."""
