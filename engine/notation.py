@@ -55,7 +55,9 @@ def parse_json(text: str) -> dict[str, Any]:
 def parse_action(value: Mapping[str, object]) -> Action:
     """The action that a JSON object stands for. A `revision` is the table's business, and is passed over."""
     given = {name: item for name, item in value.items() if name != "revision"}
-    type_name = given.pop("type", None)
+    if "type" not in given:
+        raise MalformedAction("missing_field", 'An action needs "type".', field="type")
+    type_name = given.pop("type")
     if not isinstance(type_name, str) or type_name not in _TYPES:
         _refuse('"type"', f"one of {', '.join(_TYPES)}", type_name, code="unknown_action")
     kind = _TYPES[type_name]

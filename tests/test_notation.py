@@ -14,7 +14,7 @@ from engine.notation import parse_json
     [
         ("", "Not valid JSON"),
         ("[1]", "a JSON object"),
-        ("{}", '"type" must be one of'),
+        ("{}", 'needs "type"'),
         ('{"type": ["throw"]}', '"type" must be one of'),
         ('{"type": "throw"}', 'needs "dice"'),
         ('{"type": "throw", "dice": [1, 2, 3, 4]}', "a list of 5 dice"),

@@ -2,9 +2,8 @@
 
 import argparse
 from contextlib import ExitStack, closing
-from functools import partial
 
-from hardware.camera import is_live, open_camera
+from hardware.camera import CameraOpener, is_live
 from hardware.errors import CameraError, PanelError
 from hardware.panel import Panel, open_factory
 from pi_table.config import default_config_path, default_data_dir, load_config
@@ -20,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     config = load_config(args.config or default_config_path())
     source: str = args.camera or config.camera
-    camera = None if source == "none" else partial(open_camera, source, config.tuning, clock)
+    camera = None if source == "none" else CameraOpener(source, config.tuning, clock)
     if camera and not is_live(source):
         # A camera may yet be plugged in, but a bad file stays bad.
         try:
