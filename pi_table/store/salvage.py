@@ -44,15 +44,13 @@ def passes_check(connection: sqlite3.Connection, *, thorough: bool) -> bool:
         head = rows.read_head(connection)
         if thorough and connection.execute("PRAGMA integrity_check(1)").fetchone() != (b"ok",):
             return False
-        games = dict(rows.read_summaries(connection, limit=1))
-        if bool(games) != bool(head.current):
-            return False
-        checked = 0
-        selection = () if thorough else (head.current + 1, 1)
-        for game_id, summary in rows.read_summaries(connection, *selection):
+        if not head.current:
+            return rows.next_game_id(connection) == 1
+        checked = set()
+        for game_id, summary in rows.read_summaries(connection, *(() if thorough else (head.current + 1, 1))):
             rows.read_lines(connection, game_id, summary)
-            checked += 1
-        return checked == head.games or not thorough
+            checked.add(game_id)
+        return head.current in checked and (len(checked) == head.games or not thorough)
     except UnicodeDecodeError:  # SQLite's complaint quotes the damaged schema.
         return False
     except sqlite3.DatabaseError as error:

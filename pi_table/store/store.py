@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
-from engine import Game
+from engine import Game, Refusal
 from engine.actions import Action, New
 from engine.dice import Dice
 from pi_table.errors import UserError
@@ -190,7 +190,10 @@ class Store:
                 raise UserError(f"{self._path}: this must be the table's database, but it is not a file.") from None
             refusal = explain(error, self.folder)
             self.notify(Notice(refusal.code, refusal.message, refusal.details))
-        self._load()
+        try:
+            self._load()
+        except Refusal as refusal:
+            raise UserError(f"{self._path}: the last game cannot be read: {refusal.message}") from None
         if self._writer and not self._is_small():
             self._checker = threading.Thread(target=self._check_later, name="store-check", daemon=True)
             self._checker.start()

@@ -18,7 +18,6 @@ __all__ = ["Demo", "create_app"]
 def create_app(table: Table, config: Config, *, demo: Demo | None = None, clock: Clock = time.monotonic) -> Flask:
     """The web side of a table. `clock` times the limit on guesses of the pairing code."""
     app = Flask(__name__)
-    app.url_map.merge_slashes = False  # Or a slip in an API address would be answered with a page of HTML.
     access = Access(config, table.store.devices)
     app.extensions[EXTENSION] = Site(table, config, demo, access, Guesses(clock), Streams(table))
     guards.install(app)

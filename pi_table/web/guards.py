@@ -1,6 +1,8 @@
 """What every request must pass and every answer carries, so that another site in a player's browser can do nothing."""
 
 from flask import Flask, Response, request
+from werkzeug.exceptions import NotFound
+from werkzeug.routing import RequestRedirect
 
 from engine import Refusal
 from pi_table.web.context import need_pairing, site
@@ -33,6 +35,8 @@ def _check_request() -> None:
     reads = request.method in ("GET", "HEAD")
     if (request.path.startswith("/api/") or not reads) and _is_from_another_site(host or ""):
         raise Refusal("bad_origin", "Only the table's own pages may ask this.")
+    if isinstance(request.routing_exception, RequestRedirect) and request.path.startswith("/api/"):
+        raise NotFound  # A doubled slash would be answered with a page of HTML.
     if reads or request.method == "OPTIONS" or request.routing_exception:
         return
     if request.endpoint != "pairing.pair":
