@@ -1,7 +1,8 @@
 """The second stage: looks closely at a proposed place, and says whether a top face lies there and what it shows."""
 
+import cmath
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,8 +11,8 @@ from vision.inputs import CROP_FACE_PX, Floats, cut, judge_input, turned
 from vision.network import WEIGHTS, Network
 from vision.pyramid import Pyramid
 
-BATCH = 4
-"""Crops go through the network this many at a time: OpenCV sets it up anew whenever the number changes."""
+BATCH = 16
+"""At most this many crops go through the network at once, which bounds its memory."""
 HOPELESS = 0.03
 BEYOND_QUESTION = 0.985
 SECOND_THOUGHTS = ((math.pi / 2, 1.07), (math.pi, 0.94), (-math.pi / 2, 1.0))
@@ -54,18 +55,21 @@ class Face:
 
 
 def _softmax(odds: Floats) -> Floats:
-    raised = np.exp(odds - odds.max())
-    chances: Floats = raised / raised.sum()
+    raised = np.exp(odds - odds.max(axis=1, keepdims=True))
+    chances: Floats = raised / raised.sum(axis=1, keepdims=True)
     return chances
 
 
-def _face(view: Place, answer: Floats) -> Face:
-    nothing, _, covered = _softmax(answer[:3]).tolist()
-    turn = turned(view.angle)
-    dx, dy = (turn @ answer[9:11] * view.size).tolist()
-    angle = view.angle + math.atan2(answer[13], answer[12]) / 4
-    place = Place(view.x + dx, view.y + dy, view.size * math.exp(min(max(answer[11], -0.6), 0.6)), angle)
-    return Face(place, 1 - nothing, covered, _softmax(answer[3:9]), turn @ answer[14:16])
+def _faces(views: Sequence[Place], answers: Floats) -> Iterator[Face]:
+    rows = zip(
+        views, _softmax(answers[:, :3]).tolist(), _softmax(answers[:, 3:9]), answers[:, 9:].tolist(), strict=True
+    )
+    for view, (nothing, _, covered), chances, (across, down, scale, cos, sin, lean_across, lean_down) in rows:
+        turn = cmath.rect(1, view.angle)
+        shift, slant = complex(across, down) * turn * view.size, complex(lean_across, lean_down) * turn
+        size = view.size * math.exp(min(max(scale, -0.6), 0.6))
+        place = Place(view.x + shift.real, view.y + shift.imag, size, view.angle + math.atan2(sin, cos) / 4)
+        yield Face(place, 1 - nothing, covered, chances, np.array([slant.real, slant.imag]))
 
 
 def _consensus(views: Sequence[Face]) -> Face:
@@ -95,17 +99,17 @@ class Judge:
 
     def glance(self, pyramid: Pyramid, places: Sequence[Place]) -> list[Face]:
         """One view of each place."""
+        if not places:
+            return []
         crops = []
         for place in places:
             step = place.size / CROP_FACE_PX
             level = pyramid.level_for(step)
             centre = (np.array([place.x, place.y]) + 0.5) / 2**level - 0.5
             crops.append(cut(pyramid[level], centre, turned(place.angle) * (step / 2**level)))
-        crops += crops[:1] * (-len(crops) % BATCH)
-        answers: list[Floats] = []
-        for first in range(0, len(crops), BATCH):
-            answers.extend(self._network(judge_input(np.array(crops[first : first + BATCH]))).reshape(BATCH, -1))
-        return [_face(place, answer) for place, answer in zip(places, answers, strict=False)]
+        planes = judge_input(np.array(crops))
+        answers = [self._network(planes[first : first + BATCH]) for first in range(0, len(crops), BATCH)]
+        return list(_faces(places, np.concatenate(answers).reshape(len(crops), -1)))
 
     def study(self, pyramid: Pyramid, glances: Sequence[Face]) -> list[Face]:
         """A view of each face centred and squared up, and more views where the answer is close or has changed."""

@@ -20,7 +20,7 @@ FORMATS = ("JPEG", "PNG", "WEBP", "BMP")
 MOST_MEGAPIXELS = 64
 WORKING_PIXELS = 6_000_000
 """A larger photo is shrunk by a whole number while it loads."""
-STRIP_PIXELS = 1_000_000
+STRIP_PIXELS = 2_100_000
 EXIF_ORIENTATION = 0x0112
 
 _OTHER_FORMATS = (
@@ -71,7 +71,8 @@ def _colour_bytes(strip: PIL.Image.Image) -> Image:
     if "A" in strip.mode or "transparency" in strip.info:
         # Mid grey, so that a cut-out die keeps its outline whether it is white or black.
         strip = PIL.Image.alpha_composite(PIL.Image.new("RGBA", strip.size, "grey"), strip.convert("RGBA"))
-    return cv2.cvtColor(np.asarray(strip if strip.mode == "RGB" else strip.convert("RGB")), cv2.COLOR_RGB2BGR)
+    packed = (strip if strip.mode == "RGB" else strip.convert("RGB")).tobytes("raw", "BGR")
+    return np.frombuffer(packed, np.uint8).reshape(strip.height, strip.width, 3)
 
 
 def _shrink_for(width: int, height: int) -> int:
@@ -80,6 +81,9 @@ def _shrink_for(width: int, height: int) -> int:
 
 def _pixels(picture: PIL.Image.Image, shrink: int) -> Image:
     """Converts a strip at a time, so that a large photo is never in memory twice."""
+    if picture.width * picture.height <= STRIP_PIXELS:
+        picture.load()
+        return _colour_bytes(picture)
     width, height = picture.width // shrink, picture.height // shrink
     image = np.empty((height, width, 3), np.uint8)
     rows = max(1, STRIP_PIXELS // (width * shrink * shrink))

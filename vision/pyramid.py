@@ -30,4 +30,4 @@ class Pyramid:
         """The picture made `step` times smaller."""
         level = self.level_for(step)
         scale = 2**level / step
-        return cv2.resize(self[level], None, fx=scale, fy=scale)
+        return self[level] if scale == 1 else cv2.resize(self[level], None, fx=scale, fy=scale)

@@ -75,10 +75,13 @@ class Reader:
         quick = max(finest, math.ceil(math.log(pixels / QUICK_PIXELS, 4)))
         faces = self._search(pyramid, [(pyramid[level], 2**level) for level in range(quick, pyramid.top - 3)])
         for level in range(min(quick - 1, pyramid.top), finest - 1, -1):
+            # One die is not enough to go by: a tray with a die in it can pass for a large 1.
             sizes = [face.place.size for face in faces if face.confidence > SURELY_PRESENT]
-            if len(sizes) >= 2 and min(sizes) / SIZE_RANGE > SMALLEST_FACE_PX * 2 ** (level + 1):
+            needed = min(sizes) / SIZE_RANGE / SMALLEST_FACE_PX if len(sizes) >= 2 else 0
+            if needed > 1.8 * 2**level:
                 break
-            faces += self._search(pyramid, [(pyramid[level], 2**level)], faces)
+            step = max(needed, 2**level)
+            faces += self._search(pyramid, [(pyramid.reduced(step), step)], faces)
         return faces
 
     def _search(self, pyramid: Pyramid, levels: list[tuple[Image, float]], known: Sequence[Face] = ()) -> list[Face]:

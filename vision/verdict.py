@@ -16,16 +16,30 @@ COVERED = 0.5
 STEEPEST = math.sin(math.radians(41))
 COCKED = math.sin(math.radians(19))
 ODD_SIZE = 1.9
+LENS_WIDTHS = np.linspace(0, 1.8, 10)
+"""Picture diagonals over focal lengths, from a long lens to a wide-angle one."""
 
 
 def as_die(face: Face) -> Die:
     return Die(face.value, face.place.x, face.place.y, face.place.size, face.confidence)
 
 
+def _rank(face: Face) -> float:
+    """Likeliest first. Between two plain faces of one die, the top is the one that is turned more to the camera."""
+    return 0.05 * math.hypot(*face.slant) - face.presence * (1 + float(face.chances.max())) / 2
+
+
 def _overlap(one: Face, other: Face) -> bool:
     """Whether two faces lie closer than two dice can."""
     sizes = one.place.size, other.place.size
     return one.place.distance(other.place) < 0.45 * max(sizes) + 0.17 * min(sizes)
+
+
+def _is_side_of(face: Face, top: Face) -> bool:
+    """Whether a face lies where the body of a die shows beneath its leaning top."""
+    size = top.place.size
+    x, y = np.array([top.place.x, top.place.y]) - top.slant * size / 2
+    return face.place.size < 1.2 * size and math.hypot(face.place.x - x, face.place.y - y) < 0.62 * size
 
 
 def _out_of_scale(face: Face, clear: Sequence[Face]) -> bool:
@@ -44,11 +58,9 @@ def _cocked(faces: Sequence[Face], diagonal_px: float) -> Iterator[Face]:
         return
     places = np.array([(face.place.x, face.place.y) for face in faces]) / diagonal_px
     slants = np.array([face.slant for face in faces])
-    fits = []
-    for width in np.linspace(0, 1.6, 9):
-        tilts = slants - width * places
-        fits.append(np.hypot(*(tilts - np.median(tilts, axis=0)).T))
-    misses = min(fits, key=lambda misses: float(misses.sum()))
+    tilts = slants - LENS_WIDTHS[:, None, None] * places
+    fits = np.linalg.norm(tilts - np.median(tilts, axis=1, keepdims=True), axis=2)
+    misses = fits[fits.sum(axis=1).argmin()]
     yield from (face for face, miss in zip(faces, misses, strict=True) if miss > COCKED)
 
 
@@ -70,12 +82,12 @@ def _flaw(face: Face, width: int, height: int) -> str | None:
 def settle(faces: Sequence[Face], width: int, height: int) -> Reading:
     chosen: list[Face] = []
     flaws: dict[Face, str] = {}
-    likeliest = sorted((face for face in faces if face.presence > SURELY_ABSENT), key=lambda face: -face.presence)
+    likeliest = sorted((face for face in faces if face.presence > SURELY_ABSENT), key=_rank)
     clear = [face for face in likeliest if face.confidence > 0.95]
     for face in likeliest:
-        rival = next((other for other in chosen if _overlap(face, other)), None)
+        rival = next((other for other in chosen if _overlap(face, other) or _is_side_of(face, other)), None)
         if rival is not None:
-            if face.value != rival.value and face.confidence > 0.9 * rival.confidence:
+            if face.value != rival.value and face.confidence > 0.9 * rival.confidence and face.presence > PRESENT:
                 flaws[rival] = "overlap"
         elif _out_of_scale(face, clear):
             if face.confidence > SURELY_PRESENT:

@@ -30,9 +30,9 @@ def _stages(folder: Path, scenes: int, finder_steps: int, judge_steps: int) -> I
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m scripts.training", description=__doc__)
     parser.add_argument("folder", type=Path, help="where scenes (200 kB each), checkpoints and weights are kept")
-    parser.add_argument("--scenes", type=int, default=16000)
-    parser.add_argument("--finder-steps", type=int, default=10000)
-    parser.add_argument("--judge-steps", type=int, default=12000)
+    parser.add_argument("--scenes", type=int, default=10000)
+    parser.add_argument("--finder-steps", type=int, default=5000)
+    parser.add_argument("--judge-steps", type=int, default=9000)
     parser.add_argument("--minutes", type=float, help=f"pause after about this long, with exit status {UNFINISHED}")
     args = parser.parse_args()
     cv2.setNumThreads(1)

@@ -25,7 +25,7 @@ def _pile(rng: Rng, picture: Array, die_px: float) -> Array:
 
 def _weave(rng: Rng, picture: Array, die_px: float) -> Array:
     pitch = between(rng, 3, die_px)
-    ys, xs = np.indices(picture.shape[:2], sparse=True)
+    ys, xs = np.arange(picture.shape[0])[:, None], np.arange(picture.shape[1])
     rows, columns = np.sin(ys * 6.28 / pitch), np.sin(xs * 6.28 / pitch / rng.uniform(0.7, 1.4))
     threads = (rows * columns if rng.random() < 0.5 else (rows + columns) / 2).astype(np.float32)
     return shade(picture, np.exp((threads + 0.3 * noise(rng, picture.shape, pitch / 2)) * between(rng, 0.1, 0.8)))
@@ -47,7 +47,7 @@ def _dots(rng: Rng, picture: Array, die_px: float) -> Array:
     radius, stagger = min(pitch * rng.uniform(0.08, 0.38), die_px * 0.4), rng.choice((0, 0.5))
     scatter, share = (pitch * 0.3, rng.uniform(0.2, 0.9)) if rng.random() < 0.4 else (0, 1)
     mask = np.zeros(picture.shape[:2], np.uint8)
-    rows, columns = np.mgrid[: int(mask.shape[0] / pitch) + 2, : int(mask.shape[1] / pitch) + 2].reshape(2, -1)
+    rows, columns = np.mgrid[: int(len(picture) / pitch) + 2, : int(picture.shape[1] / pitch) + 2].reshape(2, -1)
     places = np.column_stack([columns + stagger * (rows % 2), rows]) * pitch + rng.normal(0, scatter, (len(rows), 2))
     for x, y in (places[rng.random(len(places)) < share] * 4).astype(int).tolist():
         cv2.circle(mask, (x, y), int(radius * 4) + 2, (255,), -1, cv2.LINE_AA, 2)
@@ -57,7 +57,7 @@ def _dots(rng: Rng, picture: Array, die_px: float) -> Array:
 
 def _checks(rng: Rng, picture: Array, die_px: float) -> Array:
     pitch, share = die_px * between(rng, 0.2, 2.5), between(rng, 0.04, 0.5)
-    ys, xs = np.indices(picture.shape[:2], sparse=True)
+    ys, xs = np.arange(picture.shape[0])[:, None], np.arange(picture.shape[1])
     rows, columns = ys / pitch % 1 < share, xs / pitch % 1 < share
     masks = (rows | columns, rows ^ columns, (rows * 1 + columns) / 2, np.broadcast_to(rows, picture.shape[:2]))
     coat(picture, (masks[rng.integers(4)] * rng.uniform(80, 255)).astype(np.uint8), paint.any_colour(rng))
@@ -73,8 +73,8 @@ def words(rng: Rng, mask: Array, x: float, y: float, height_px: float, length: i
 def _text(rng: Rng, picture: Array, die_px: float) -> Array:
     mask = np.zeros(picture.shape[:2], np.uint8)
     height_px = die_px * between(rng, 0.15, 1.3)
-    for y in np.arange(0, mask.shape[0], height_px * rng.uniform(1.4, 4)):
-        words(rng, mask, rng.uniform(-50, 80), float(y), height_px, int(mask.shape[1] / height_px))
+    for y in np.arange(0, len(picture), height_px * rng.uniform(1.4, 4)):
+        words(rng, mask, rng.uniform(-50, 80), float(y), height_px, int(picture.shape[1] / height_px))
     coat(picture, mask, paint.black(rng) if paint.lightness(picture[0, 0]) > 0.5 else paint.any_colour(rng))
     return picture
 
@@ -103,11 +103,14 @@ def _print(rng: Rng, picture: Array, die_px: float) -> Array:
 PATTERNS = (_grain, _grain, _pile, _pile, _weave, _blotches, _blotches, _dots, _checks, _text, _print)
 
 
-def random_cloth(rng: Rng, shape: tuple[int, int], die_px: float, colour: Array, patterns: int) -> Array:
+def random_cloth(
+    rng: Rng, shape: tuple[int, int], die_px: float, colour: Array, patterns: int, dots: bool = True
+) -> Array:
+    choices = [pattern for pattern in PATTERNS if dots or pattern is not _dots]
     side = max(shape)
     picture = cv2.merge([np.full((side, side), level, np.float32) for level in colour])
     for _ in range(patterns):
-        picture = PATTERNS[rng.integers(len(PATTERNS))](rng, picture, die_px)
+        picture = choices[rng.integers(len(choices))](rng, picture, die_px)
     if patterns:
         turn = cv2.getRotationMatrix2D((side / 2, side / 2), rng.uniform(0, 360), rng.uniform(1, 1.3))
         picture = cv2.warpAffine(picture, turn, (side, side), borderMode=cv2.BORDER_REFLECT)

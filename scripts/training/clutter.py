@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from scripts.training import paint
-from scripts.training.cloth import words
+from scripts.training.cloth import random_cloth, words
 from scripts.training.paint import Array, Rng, between, coat
 
 
@@ -108,7 +108,7 @@ def _tile(rng: Rng, picture: Array, place: Array, die_px: float) -> None:
 
 def _spots(rng: Rng, picture: Array, place: Array, die_px: float) -> None:
     """Holes, knots, crumbs or stains: as round as pips, but on no die."""
-    mask, radius = _blank(picture), die_px * between(rng, 0.05, 0.25)
+    mask, radius = _blank(picture), die_px * between(rng, 0.03, 0.25)
     pitch, angle = radius * rng.uniform(2.5, 6), rng.uniform(0, 6.28)
     for cell in rng.choice(9, rng.integers(1, 7), replace=False) if rng.random() < 0.6 else [4]:
         centre = place + pitch * ((cell % 3 - 1) * _heading(angle) + (cell // 3 - 1) * _heading(angle + np.pi / 2))
@@ -128,7 +128,35 @@ def _scrap(rng: Rng, picture: Array, place: Array, die_px: float) -> None:
         _solid(rng, picture, mask, colours[index % 3], die_px * between(rng, 0.03, 0.3))
 
 
-THINGS = (_wall, _pencil, _coin, _coin, _tile, _spots, _spots, _scrap)
+def _trinket(rng: Rng, picture: Array, place: Array, die_px: float) -> None:
+    """A patterned or shiny thing: a wrapper, a card, a ferrule."""
+    mask, side = _blank(picture), die_px * between(rng, 0.5, 3)
+    box = (tuple(place), (side, side * between(rng, 0.6, 3)), rng.uniform(0, 180))
+    if rng.random() < 0.6:
+        cv2.fillConvexPoly(mask, cv2.boxPoints(box).astype(np.int32), (255,), cv2.LINE_AA)
+    else:
+        cv2.ellipse(mask, box, (255,), -1, cv2.LINE_AA)
+    _solid(rng, picture, mask, np.ones(3, np.float32), die_px * between(rng, 0.03, 0.3))
+    left, top, width, height = cv2.boundingRect(mask)
+    if min(width, height) > 4:
+        part = np.s_[top : top + height, left : left + width]
+        pattern = random_cloth(rng, (height, width), die_px * 0.6, paint.any_colour(rng), 2, dots=False)
+        coat(picture[part], mask[part], picture[part] * pattern)
+
+
+def sheet(rng: Rng, picture: Array, side_px: float) -> None:
+    """A tray or a sheet in the middle. With a few dice on it, it looks from afar like one large die."""
+    mask, rim = _blank(picture), _blank(picture)
+    box = (tuple(np.array(mask.shape[::-1]) / 2), (side_px, side_px * between(rng, 1, 1.6)), rng.uniform(0, 180))
+    corners = cv2.boxPoints(box).astype(np.int32)
+    cv2.fillConvexPoly(mask, corners, (255,), cv2.LINE_AA)
+    _solid(rng, picture, mask, paint.any_colour(rng), side_px * between(rng, 0.005, 0.05))
+    if rng.random() < 0.5:
+        cv2.polylines(rim, [corners], True, (255,), int(side_px * rng.uniform(0.02, 0.1)), cv2.LINE_AA)
+        _solid(rng, picture, rim, paint.any_colour(rng), side_px * 0.02)
+
+
+THINGS = (_wall, _pencil, _coin, _coin, _tile, _spots, _spots, _scrap, _trinket, _trinket)
 
 
 def scatter(rng: Rng, picture: Array, die_px: float, count: int) -> None:

@@ -129,6 +129,7 @@ def _seen_through(rng: Rng, cube: Cube, points: Array, normals: Array, rays: Arr
     values, offsets = _pips(cube, far * np.float32(rng.uniform(1, 1.3)))
     ghosts = np.clip((1.1 - np.sqrt((offsets * offsets).sum(axis=0))) * 4, 0, 1) * look.ghost
     walls = rng.uniform(0.35, 1.1, 6).astype(np.float32)[values] * (0.25 + 0.7 * np.sqrt(cloth))
+    walls *= 1 + (1 - np.abs(normals).max(axis=0)) * np.float32(rng.uniform(-1.5, 3))
     behind = walls * (1 - ghosts) + (look.pip_colours[0] * rng.uniform(0.8, 1.5))[:, None] * ghosts
     tinted: Array = (look.body + rng.uniform(0, 0.06))[:, None] * behind
     return tinted
@@ -146,6 +147,7 @@ def _colours(rng: Rng, cube: Cube, light: Light, points: Array, rays: Array, clo
     reach = np.sqrt((offsets * offsets).sum(axis=0))
     pip = np.clip((1 - reach) * 5 + 0.5, 0, 1)
     ink = pip * (1 - look.pip_eye * np.exp(-(((reach - 0.5) * 5) ** 2)))
+    ink *= 1 - look.wear * np.sin(waves[1] + waves[2]) ** 2
     colours = body + (look.pip_colours.T[:, values] - body) * ink
     colours *= 1 - look.pip_rim * np.exp(-(((reach - 1) * 5) ** 2))
     normals = unit(normals - offsets * (pip * look.pip_depth))
@@ -163,7 +165,10 @@ def _colours(rng: Rng, cube: Cube, light: Light, points: Array, rays: Array, clo
     # A flat face that mirrors a lamp is veiled, but a photo in which it hides the pips has no right answer.
     flat = (np.abs(normals).max(axis=0) > 0.995) & ((pip < 0.5) | (look.pip_depth == 0))
     glints *= look.gloss + (look.pip_gloss - look.gloss) * pip
-    glints = np.where(flat, np.minimum(glints, 0.16), glints)
+    room = np.sin(rng.normal(0, 2.5, (2, 3)).astype(np.float32) @ mirrored + np.float32(rng.uniform(0, 6))).prod(axis=0)
+    glints += np.clip(room * 6 - 4, 0, 1) * np.where(pip > 0.5, look.pip_gloss, look.gloss) * rng.uniform(0, 0.7) ** 2
+    sheen = np.clip(0.6 + rng.normal(0, 0.4, 3) @ points, 0, 1.2) * (upward > 0.9) * look.veil * rng.random()
+    glints = np.where(flat, np.minimum(glints, 0.16) + sheen, glints)
     shown: Array = colours * lit + glints + min(look.gloss, 0.3) * (1 - np.clip(facing, 0, 1)) ** 4 * 0.5
     return shown.T
 

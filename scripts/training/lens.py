@@ -40,7 +40,7 @@ class Lens:
         reach = rng.normal(0, die_px * 0.022, 2) if rng.random() < 0.12 else np.zeros(2)
         return cls(
             gains=np.exp(rng.normal(0, between(rng, 0.04, 0.3), 3)).astype(np.float32) * np.float32(exposure),
-            haze=between(rng, 0.001, 0.05),
+            haze=between(rng, 0.001, 0.05) if rng.random() < 0.8 else -between(rng, 0.002, 0.025),
             gamma=rng.uniform(0.42, 0.62),
             blur_px=die_px * between(rng, 0.008, 0.055 if rng.random() < 0.3 else 0.022),
             smear=reach,
@@ -62,7 +62,8 @@ class Lens:
             picture = cv2.filter2D(picture, -1, path / path.sum())
         picture = cv2.resize(picture, None, fx=self.shrink, fy=self.shrink)
         picture = cv2.transform(picture, np.column_stack([np.diag(self.gains), self.gains * self.haze]))
-        picture = np.asarray(cv2.pow(np.clip(picture, 1e-6, 1.1), self.gamma)) * 255
+        curved: Array = cv2.pow(np.clip(picture, 1e-6, 1.1), self.gamma)
+        picture = curved * 255
         grain = paint.noise(rng, picture.shape, self.noise_px)
         speckle: Array = cv2.merge([grain + 0.6 * paint.static(rng, *picture.shape[:2]) for _ in range(3)])
         picture += speckle * self.noise

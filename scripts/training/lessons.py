@@ -12,6 +12,7 @@ from scripts.training.networks import Network, Tensor
 from scripts.training.paint import Array, Rng
 from vision import inputs
 from vision.finder import Finder
+from vision.pyramid import Pyramid
 
 STEPS_A_LESSON = 200
 WINDOWS_A_STEP = 24
@@ -62,21 +63,25 @@ def list_places(album: Album, finder_weights: Path, places: Path) -> Iterator[st
     """Run the finder over the scenes, so that the judge learns to turn down just the mistakes that it will be shown."""
     if not places.exists():
         finder = Finder(finder_weights)
-        proposals = [finder.find([(inputs.halved(picture), 2)], least_chance=0.04)[:, :3] for picture in album.pictures]
+        found: list[list[Array]] = [[] for _ in album.pictures]
+        for level, every in ((0, 8), (1, 1), (2, 1)):
+            for scene in range(0, len(found), every):
+                copy = Pyramid(album.pictures[scene])[level]
+                found[scene].append(finder.find([(copy, 2**level)], least_chance=0.05)[:, :3])
+        proposals = list(map(np.vstack, found))
         np.save(places, samples.places_to_judge(np.random.default_rng(2), album, proposals))
         yield "listed the places for the judge"
 
 
 def train_judge(album: Album, places: Array, steps: int, weights: Path) -> Iterator[str]:
     torch.manual_seed(0)
-    network = networks.judge()
+    network, table = networks.judge(), samples.face_table(album)
 
     def lesson(rng: Rng, errors: Tensor) -> Iterator[Tensor]:
         # Places that were got wrong come up more often, but only so much more: some cannot be read at all.
         odds = places[:, 5] * (0.15 + errors.numpy())
         for chosen in rng.choice(len(places), (STEPS_A_LESSON, CROPS_A_STEP), p=odds / odds.sum()):
-            batch = [samples.judge_sample(rng, album, place) for place in places[chosen]]
-            crops, wanted = map(np.array, zip(*batch, strict=True))
+            crops, wanted = samples.judge_samples(rng, album, table, places[chosen])
             reading, rest = networks.judge_losses(network, _tensor(inputs.judge_input(crops)), torch.from_numpy(wanted))
             errors[chosen] = (errors[chosen] + reading.detach().clamp(max=1)) / 2
             yield (reading + rest).mean()

@@ -33,6 +33,8 @@ class Look:
     polish: float
     clearness: float
     ghost: float
+    veil: float
+    wear: float
 
 
 def _pip_places(rng: Rng, spread: float, radius: float, asian: bool) -> Array:
@@ -66,7 +68,7 @@ def random_look(rng: Rng) -> Look:
     colours = (paint.white, paint.black, paint.red, paint.wood, paint.vivid, paint.any_colour)
     colour = colours[rng.choice(6, p=(0.36, 0.09, 0.12, 0.11, 0.25, 0.07))]
     body = colour(rng)
-    clear = colour in (paint.red, paint.vivid) and rng.random() < 0.45
+    clear = colour in (paint.red, paint.vivid) and rng.random() < 0.5
     asian = rng.random() < (0.33 if colour is paint.white else 0.08)
     corner_reach = rng.uniform(1.33, 1.5) if rng.random() < 0.5 else rng.uniform(1.5, 1.8)
     radius = float(np.clip(rng.normal(0.19, 0.037), 0.105, 0.26))
@@ -102,4 +104,6 @@ def random_look(rng: Rng) -> Look:
         polish=between(rng, 10, 200),
         clearness=rng.uniform(0.3, 1) if clear else 0,
         ghost=rng.uniform(0.1, 1),
+        veil=rng.uniform(0.03, 0.35) if rng.random() < (0.45 if clear else 0.12) else 0,
+        wear=rng.uniform(0.1, 0.55) if rng.random() < 0.15 else 0,
     )

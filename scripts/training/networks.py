@@ -87,7 +87,7 @@ class Stepper:
                 for _ in range(4):  # Newton-Schulz steps, which bring every singular value near 1.
                     gram = move @ move.T
                     move = 3.4445 * move + (2.0315 * gram @ gram - 4.775 * gram) @ move
-                kernel.mul_(1 - 0.0006 * pace).sub_(move.view(kernel.shape), alpha=0.02 * pace)
+                kernel.mul_(1 - 0.0008 * pace).sub_(move.view(kernel.shape), alpha=0.02 * pace)
 
 
 def export(network: Network, path: Path) -> None:

@@ -4,7 +4,6 @@ import cv2
 import numpy as np
 
 from scripts.training.album import Album
-from scripts.training.looks import MOST_PIPS
 from scripts.training.paint import Array, Rng, between
 from scripts.training.scene import SCENE_PX
 from vision import inputs
@@ -15,7 +14,7 @@ NOTHING, FACE, COVERED = range(3)
 NO_ANSWER = -100
 """Marks a case that could fairly be called either way, which the losses skip."""
 LEAST_SHOWN, WHOLLY_SHOWN = 0.3, 0.85
-_MIRROR = np.diag([1, -1])
+SMALLEST_JUDGED_PX = 17
 
 
 def _recoloured(rng: Rng, picture: Array) -> Array:
@@ -25,7 +24,7 @@ def _recoloured(rng: Rng, picture: Array) -> Array:
     mix = np.eye(3)[rng.permutation(3)] if rng.random() < 0.6 else np.eye(3)
     grey = 1 if rng.random() < 0.08 else rng.uniform(-0.2, 0.5)
     mix = (mix * (1 - grey) + grey / 3) * rng.uniform(0.8, 1.2, (3, 1))
-    curve = (np.arange(256) / 255) ** between(rng, 0.65, 1.5) * 255
+    curve = (np.arange(256) / 255) ** between(rng, 0.65, 1.3) * 255
     return cv2.LUT(cv2.transform(picture, mix), curve.astype(np.uint8))
 
 
@@ -53,7 +52,7 @@ def finder_sample(rng: Rng, album: Album) -> tuple[Array, Array]:
         inside = (np.abs(offset).max(axis=0) <= 0.5) | (reach < 0.25)
         near = (inside | (reach < 0.5)) & (size < inputs.LARGEST_FACE_PX * 1.5)
         known = (size > inputs.SMALLEST_FACE_PX * 0.93) & (size < inputs.LARGEST_FACE_PX * 1.07)
-        wanted[0] = inside & known & (faces["shown"][owner] > 0.5)
+        wanted[0] = inside & known & (faces["shown"][owner] > 0.5) & (faces["size"][owner] > SMALLEST_JUDGED_PX)
         wanted[1] = np.maximum(wanted[0], ~near)
         wanted[2] = near & (faces["shown"][owner] > 0.5)
         wanted[3:5], wanted[5] = offset, np.log(size / inputs.FINDER_FACE_PX)
@@ -64,57 +63,86 @@ def places_to_judge(rng: Rng, album: Album, proposals: list[Array]) -> Array:
     """Rows of scene, x, y, size, angle and weight: every face, near misses of each, and the finder's mistakes."""
     rows: list[tuple[float, ...]] = []
     for scene, (faces, found) in enumerate(zip(album.faces, proposals, strict=True)):
-        for face in faces[faces["shown"] > LEAST_SHOWN]:
+        for face in faces[(faces["shown"] > LEAST_SHOWN) & (faces["size"] > SMALLEST_JUDGED_PX)]:
             centre, size, angle = face["centre"], face["size"], face["angle"]
             rows.append((scene, *centre, size, angle, 1))
             beside = centre + inputs.turned(rng.uniform(0, 6.28))[0] * size * rng.uniform(0.55, 0.95)
             rows.append((scene, *beside, size * between(rng, 0.6, 1.2), angle, 0.15))
+            if (lean := np.hypot(*face["slant"])) > 0.3:
+                side = centre - inputs.turned(rng.normal(0, 0.5)) @ face["slant"] / lean * size * rng.uniform(0.6, 0.8)
+                rows.append((scene, *side, size * between(rng, 0.55, 1), angle, 0.25))
             scale = between(rng, 0.25, 0.5) if rng.random() < 0.6 else between(rng, 1.9, 3)
             rows.append((scene, *rng.normal(centre, size * 0.25), size * scale, angle, 0.08))
         for x, y, size in found:
             reach = np.hypot(*(faces["centre"] - (x, y)).T) / faces["size"]
             if not ((reach < 0.5) & (np.abs(np.log(size / faces["size"])) < 0.6)).any():
-                rows.append((scene, x, y, size, rng.uniform(0, 6.28), 0.6))
+                rows.append((scene, x, y, size, rng.uniform(0, 6.28), 0.5))
         rows.append((scene, *rng.uniform(0, SCENE_PX, 2), between(rng, 20, 70), 0, 0.15))
     return np.array(rows)
 
 
-def judge_sample(rng: Rng, album: Album, place: Array) -> tuple[Array, Array]:
-    """A crop, and a row of: kind, value - 1, whether the rest counts, x, y, size, angle (2), slant (2) and pips."""
-    faces = album.faces[int(place[0])]
+def _turns(angles: Array) -> Array:
+    return inputs.turned(angles).transpose(2, 0, 1)
+
+
+def _views(rng: Rng, places: Array) -> tuple[Array, Array, Array, Array]:
+    """For each place a centre, a size, a turn that may mirror, and the crop's axes, which may also squash."""
+    count = len(places)
     # The first look at a die is as rough as the finder, and the second is centred and squared up by the first.
-    rough = rng.random() < 0.45
-    size = place[3] * np.exp(rng.normal(0, 0.14 if rough else 0.06))
-    centre = place[1:3] + rng.normal(0, size * (0.11 if rough else 0.035), 2)
-    turn = inputs.turned(
-        rng.uniform(0, 6.28) if rough else place[4] + rng.integers(4) * np.pi / 2 + rng.normal(0, 0.07)
+    rough = rng.random(count) < 0.42
+    sizes = places[:, 3] * np.exp(rng.normal(0, np.where(rough, 0.14, 0.065)))
+    centres = places[:, 1:3] + rng.normal(0, sizes * np.where(rough, 0.11, 0.04), (2, count)).T
+    turns = _turns(places[:, 4] + rng.integers(4, size=count) * np.pi / 2 + rng.normal(0, np.where(rough, 9, 0.09)))
+    turns[:, :, 1] *= rng.choice((-1, 1), (count, 1))
+    squash = rng.normal(0, np.where(rng.random(count) < 0.08, 0.13, 0.02))[:, None, None] * (1, -1)
+    along = _turns(rng.uniform(0, np.pi, count))
+    axes = (along * np.exp(squash)) @ along.transpose(0, 2, 1) @ turns * (sizes / CROP_FACE_PX)[:, None, None]
+    return centres, sizes, turns, axes
+
+
+def _crop(picture: Array, centre: Array, size: float, axes: Array) -> Array:
+    while size > 2.2 * CROP_FACE_PX:
+        picture, centre, size, axes = inputs.halved(picture), (centre - 0.5) / 2, size / 2, axes / 2
+    return inputs.cut(picture, centre, axes)
+
+
+def face_table(album: Album) -> Array:
+    """The faces of each scene as one row, filled up with faces that lie far away."""
+    table = np.zeros((len(album.faces), max(map(len, album.faces))), album.faces[0].dtype)
+    table["centre"], table["size"] = -1e4, 1
+    for row, faces in zip(table, album.faces, strict=True):
+        row[: len(faces)] = faces
+    return table
+
+
+def judge_samples(rng: Rng, album: Album, table: Array, places: Array) -> tuple[Array, Array]:
+    """Crops, and rows of: kind, value - 1, whether the rest counts, x, y, size, angle (2), slant (2) and pips."""
+    scenes = places[:, 0].astype(int)
+    centres, sizes, turns, axes = _views(rng, places)
+    crops = np.array([_crop(album.pictures[scenes[at]], centres[at], sizes[at], axes[at]) for at in range(len(places))])
+    crops = np.concatenate(
+        [_recoloured(rng, few.reshape(-1, CROP_PX, 3)).reshape(few.shape) for few in np.split(crops, 16)]
     )
-    if rng.random() < 0.5:
-        turn = turn @ _MIRROR
-    squash, along = np.exp(rng.normal(0, 0.14 if rng.random() < 0.1 else 0.025)), inputs.turned(rng.uniform(0, 3.14))
-    axes = along @ np.diag([squash, 1 / squash]) @ along.T @ turn * (size / CROP_FACE_PX)
-    crop = _recoloured(rng, inputs.cut(album.pictures[int(place[0])], centre, axes))
-    wanted = np.full(10 + 2 * MOST_PIPS, -1e3, np.float32)
-    wanted[:10] = NOTHING, NO_ANSWER, *[0] * 8
-    if not len(faces):
-        return crop, wanted
-    scales = np.log(faces["size"] / size)
-    misses = np.maximum(np.hypot(*(faces["centre"] - centre).T) / faces["size"] / 0.5, np.abs(scales) / 0.6)
-    best = (misses + (faces["shown"] < WHOLLY_SHOWN) * (misses < 1) * (1 - misses) * 0.5).argmin()
-    face = faces[best]
-    if misses[best] >= 1:
-        return crop, wanted
-    wanted[0] = NO_ANSWER
-    if face["shown"] > LEAST_SHOWN:
-        back = np.linalg.inv(axes)
-        edge = back @ inputs.turned(face["angle"])[:, 0]
-        angle = 4 * np.arctan2(edge[1], edge[0])
-        offset = back @ (face["centre"] - centre) / CROP_FACE_PX
-        wanted[2:10] = 1, *offset, scales[best], np.cos(angle), np.sin(angle), *turn.T @ face["slant"]
-        wanted[10:] = ((face["pips"] - centre) @ back.T + (CROP_PX - 1) / 2).ravel()
-        if misses[best] < 0.7:
-            wanted[0] = COVERED if face["stacked"] or face["shown"] < WHOLLY_SHOWN else FACE
-        pips = face["pips"][: face["value"]]
-        if face["shown"] > WHOLLY_SHOWN and pips.min() > 0 and pips.max() < SCENE_PX:
-            wanted[1] = face["value"] - 1
-    return crop, wanted
+
+    faces = table[scenes]
+    scales = np.log(faces["size"] / sizes[:, None])
+    reach = np.linalg.norm(faces["centre"] - centres[:, None], axis=2) / faces["size"]
+    misses = np.maximum(reach / 0.48, np.abs(scales) / 0.55)
+    hidden = faces["shown"] < WHOLLY_SHOWN
+    best = np.arange(len(places)), (misses + hidden * np.maximum(1 - misses, 0) / 2).argmin(axis=1)
+    face, miss, scale = faces[best], misses[best], scales[best]
+    usable = (face["shown"] > LEAST_SHOWN) & (face["size"] > SMALLEST_JUDGED_PX)
+    kind = np.where(face["stacked"] | hidden[best], COVERED, FACE)
+    kind = np.where(miss >= 1, NOTHING, np.where(usable & (miss < 0.7), kind, NO_ANSWER))
+    cut_off = ((face["pips"] > -500) & ((face["pips"] < 0) | (face["pips"] > SCENE_PX))).any(axis=(1, 2))
+    value = np.where(usable & (miss < 0.85) & ~hidden[best] & ~cut_off, face["value"] - 1, NO_ANSWER)
+
+    back = np.linalg.inv(axes)
+    edge = (back @ _turns(face["angle"]))[:, :, 0]
+    angle = 4 * np.arctan2(edge[:, 1], edge[:, 0])
+    offset = (back @ (face["centre"] - centres)[:, :, None])[:, :, 0] / CROP_FACE_PX
+    slant = (face["slant"][:, None] @ turns)[:, 0]
+    pips = (face["pips"] - centres[:, None]) @ back.transpose(0, 2, 1) + (CROP_PX - 1) / 2
+    placed = usable * np.where(miss < 1, 1, (miss < 1.5) * 0.15)  # A near miss should still point to the face.
+    columns = [kind, value, placed, offset, scale, np.cos(angle), np.sin(angle), slant, pips.reshape(len(places), -1)]
+    return crops, np.column_stack(columns).astype(np.float32)

@@ -13,6 +13,7 @@ from scripts.training.looks import MOST_PIPS, Look, random_look
 from scripts.training.paint import Array, Rng, between
 
 SCENE_PX = 256
+FAINTEST_PIPS = 12
 STEEPEST_FACE = np.radians(50)
 """A face seen at more of a slant than this is a side face."""
 
@@ -158,6 +159,14 @@ def _labels(cube: Cube, camera: Camera, depths: Array) -> list[tuple[object, ...
     return labels
 
 
+def _legible(picture: Array, face: Array) -> bool:
+    """Whether darkness or glare has left anything of the pips. Lessons on a blank face would teach guessing."""
+    around = cv2.getRectSubPix(picture, (int(face["size"] * 0.65),) * 2, face["centre"].clip(0).tolist())
+    body = np.quantile(around.reshape(-1, 3), (0.15, 0.85), axis=0)
+    xs, ys = face["pips"][: face["value"]].round().astype(int).clip(0, np.array(picture.shape[1::-1]) - 1).T
+    return bool(np.abs(picture[ys, xs].mean(axis=0) - body).max() > FAINTEST_PIPS)
+
+
 def photograph(rng: Rng, setting: Setting, cubes: list[Cube], hand: bool = False) -> tuple[Array, Array]:
     """The picture of some dice, and a row of FACE for each face that is turned to the camera."""
     camera = setting.camera
@@ -168,15 +177,19 @@ def photograph(rng: Rng, setting: Setting, cubes: list[Cube], hand: bool = False
     if hand:
         depths[clutter.hand(rng, picture, rng.uniform(0, camera.shape[::-1]), setting.die_px) > 127] = 0
     faces = np.array([label for cube in cubes for label in _labels(cube, camera, depths)], FACE)
-    return setting.lens.develop(rng, paint.shade(picture, setting.shading)), faces
+    developed = setting.lens.develop(rng, paint.shade(picture, setting.shading))
+    faces["shown"] *= np.array([_legible(developed, face) for face in faces], bool)
+    return developed, faces
 
 
 def random_scene(seed: int) -> tuple[Array, Array]:
     """One training picture and its faces."""
     rng = np.random.default_rng(seed)
-    shape, die_px = (SCENE_PX, SCENE_PX), rng.uniform(28, 42)
-    slant = np.radians(rng.uniform(25, 48) if rng.random() < 0.13 else abs(rng.normal(0, 15)))
-    camera = Camera.above(shape, die_px, between(rng, 10, 50), min(slant, 0.8))
+    view = rng.choice(("table", "afar", "close"), p=(0.91, 0.07, 0.02))
+    shape = (SCENE_PX, SCENE_PX)
+    die_px = rng.uniform(*{"table": (28, 42), "afar": (8, 15), "close": (70, 110)}[view])
+    slant = np.radians(rng.uniform(25, 48) if rng.random() < 0.17 else abs(rng.normal(0, 15)))
+    camera = Camera.above(shape, die_px, between(rng, 10, 50) * (3 if view == "afar" else 1), min(slant, 0.8))
     looks = [random_look(rng) for _ in range(1 if rng.random() < 0.4 else 8)]
     colour = paint.any_colour(rng)
     if rng.random() < 0.18:
@@ -186,12 +199,19 @@ def random_scene(seed: int) -> tuple[Array, Array]:
     clutter.scatter(rng, cloth, die_px, int(rng.integers(2, 12) if empty else rng.choice((0, 0, 1, 2, 4))))
     variety = 0.17 if len(looks) > 1 and rng.random() < 0.5 else 0.01
     count = 0 if empty else int(rng.integers(4, 12))
+    margin_px = die_px * rng.choice((0.25, 0.7, 0.8))
+    if view == "afar":
+        side_px = die_px * rng.uniform(6, 13)
+        clutter.sheet(rng, cloth, side_px)
+        margin_px = (SCENE_PX - side_px * 0.8) / 2
+    if view != "table":
+        count = min(count, int(rng.integers(1, 7)))
     dice = [(looks[index % len(looks)], float(np.exp(rng.normal(0, variety)))) for index in range(count)]
-    cubes = throw(rng, camera, dice, rng.choice((0.1, 0.5, 0.95)), die_px * 0.25)
+    cubes = throw(rng, camera, dice, rng.choice((0.1, 0.5, 0.95)), margin_px)
     if cubes and rng.random() < 0.15:
         cubes[-1] = cocked(rng, cubes[-1], rng.uniform(0.2, 0.78))
     if cubes and rng.random() < 0.15:
         cubes.append(stacked_on(rng, cubes[0]))
-    lens = Lens.random(rng, die_px)
+    lens = Lens.random(rng, np.clip(die_px, 28, 60))
     setting = Setting(camera, random_light(rng), cloth, uneven_light(rng, shape), lens, die_px, between(rng, 0.7, 9))
     return photograph(rng, setting, cubes, hand=rng.random() < (0.35 if empty else 0.07))
