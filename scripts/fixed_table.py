@@ -62,7 +62,7 @@ def score(table: Table, throws: int, reader: Reader) -> Counter[str]:
     for _ in range(throws):
         picture, values = table.throw()
         for hint in dict.fromkeys((die_size, None)):
-            reading = reader.read(picture, die_size=hint)
+            reading = reader.read(picture, die_size=hint, expected=DICE)
             if accepted := reading.sure and len(reading.dice) == DICE:
                 die_size = statistics.median(die.size for die in reading.dice)
                 break

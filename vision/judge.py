@@ -21,10 +21,13 @@ SECOND_THOUGHTS = ((math.pi / 2, 1.07), (math.pi, 0.94), (-math.pi / 2, 1.0))
 
 @dataclass(frozen=True)
 class Place:
+    """Where a face may lie. `promise` is the chance that the finder gave it."""
+
     x: float
     y: float
     size: float
     angle: float = 0
+    promise: float = 1
 
     def distance(self, other: "Place") -> float:
         return math.hypot(self.x - other.x, self.y - other.y)
@@ -68,7 +71,8 @@ def _faces(views: Sequence[Place], answers: Floats) -> Iterator[Face]:
         turn = cmath.rect(1, view.angle)
         shift, slant = complex(across, down) * turn * view.size, complex(lean_across, lean_down) * turn
         size = view.size * math.exp(min(max(scale, -0.6), 0.6))
-        place = Place(view.x + shift.real, view.y + shift.imag, size, view.angle + math.atan2(sin, cos) / 4)
+        angle = view.angle + math.atan2(sin, cos) / 4
+        place = Place(view.x + shift.real, view.y + shift.imag, size, angle, view.promise)
         yield Face(place, 1 - nothing, covered, chances, np.array([slant.real, slant.imag]))
 
 
@@ -85,7 +89,7 @@ def _consensus(views: Sequence[Face]) -> Face:
 def _distinct(faces: Sequence[Face]) -> list[Face]:
     """Without the faces that have only found their way to the place of a likelier one."""
     kept: list[Face] = []
-    for face in sorted(faces, key=lambda face: -face.presence):
+    for face in sorted(faces, key=lambda face: -face.place.promise):
         here = face.place
         others = (other.place for other in kept)
         if not any(here.distance(there) < 0.2 * there.size and 0.8 < here.size / there.size < 1.25 for there in others):

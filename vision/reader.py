@@ -42,11 +42,12 @@ class Reader:
         self._finder = Finder()
         self._judge = Judge()
 
-    def read(self, image: Image, *, die_size: float | None = None) -> Reading:
+    def read(self, image: Image, *, die_size: float | None = None, expected: int | None = None) -> Reading:
         """The dice in a picture.
 
         With `die_size`, the side of a die in pixels, only dice from about 0.7 to 1.6 times that size are looked for,
-        which is several times quicker.
+        which is several times quicker. When just the `expected` number of dice are plain to see, a further thing that
+        only looks somewhat like a die raises no doubt; a plain one is still reported.
         """
         if die_size is not None and not 0 < die_size < math.inf:
             raise ValueError(f"die_size must be a positive number of pixels, not {die_size}.")
@@ -56,7 +57,7 @@ class Reader:
         else:
             step = min(max(die_size / FINDER_FACE_PX, 1), 2**pyramid.top)
             faces = self._search(pyramid, [(pyramid.reduced(step), step)])
-        return settle(faces, pyramid.width, pyramid.height)
+        return settle(faces, pyramid.width, pyramid.height, expected)
 
     def look(self, image: Image, dice: Sequence[Die]) -> list[Die | None]:
         """The die that now lies at, or within half a side of, the place of each of `dice`. Far quicker than `read`."""
@@ -86,7 +87,7 @@ class Reader:
 
     def _search(self, pyramid: Pyramid, levels: list[tuple[Image, float]], known: Sequence[Face] = ()) -> list[Face]:
         settled = [face.place for face in known if face.confidence > SURELY_PRESENT]
-        places = [Place(x, y, size) for x, y, size, _ in self._finder.find(levels).tolist()]
+        places = [Place(x, y, size, promise=chance) for x, y, size, chance in self._finder.find(levels).tolist()]
         new = [
             place
             for place in places

@@ -10,6 +10,7 @@ from vision.reading import Die, Doubt, Reading
 
 PRESENT = 0.5
 SURELY_PRESENT = 0.85
+PLAINLY_PRESENT = 0.9
 SURELY_ABSENT = 0.2
 SURE_VALUE = 0.85
 COVERED = 0.5
@@ -79,7 +80,7 @@ def _flaw(face: Face, width: int, height: int) -> str | None:
     return None
 
 
-def settle(faces: Sequence[Face], width: int, height: int) -> Reading:
+def settle(faces: Sequence[Face], width: int, height: int, expected: int | None = None) -> Reading:
     chosen: list[Face] = []
     flaws: dict[Face, str] = {}
     likeliest = sorted((face for face in faces if face.presence > SURELY_ABSENT), key=_rank)
@@ -96,6 +97,9 @@ def settle(faces: Sequence[Face], width: int, height: int) -> Reading:
             flaws[face] = "maybe_die"
         else:
             chosen.append(face)
+    plain = [face for face in chosen if face.presence > PLAINLY_PRESENT]
+    if len(plain) == expected:
+        chosen, flaws = plain, {face: kind for face, kind in flaws.items() if face in plain}
     flaws.update(dict.fromkeys(_cocked(chosen, math.hypot(width, height)), "cocked"))
     flaws.update({face: flaw for face in chosen if (flaw := _flaw(face, width, height))})
     chosen.sort(key=lambda face: (face.place.x, face.place.y))
