@@ -73,15 +73,21 @@ class Players:
     def _stand(self) -> None:
         self._room.tap("done")
         self._record(Stand())
-        following = next_thrower(self.truth) if self.truth.phase is Phase.SHOP else self.truth
-        hands_on = following.phase is Phase.TURN and not following.extra_turn
-        if hands_on and self.truth.phase is Phase.SHOP and self._mishap("early throw"):
+        if self.truth.phase is not Phase.SHOP:
+            return
+        following, poker = next_thrower(self.truth), is_poker(self.truth.hand)
+        if following.phase is Phase.TURN and self._mishap("early throw"):
             self._tray.pace = 0.7
             self._tray.pick_up(self._tray.dice)
             self._tray.throw(self._tray.dice)
             self._tray.pace = 1
             self._room.film(0.5)
             self._wait_out_the_shop()
+            if poker:  # The table asks whose throw that was.
+                self._room.idle(1.2)
+                self._room.tap("buzzer", following.active)
+            if self.truth.extra_turn_offered:
+                self._record(Decline())
             self._answer_questions()
             self._record(Throw(self._tray.values))
 
@@ -185,8 +191,8 @@ class Players:
 
     def _answer_questions(self) -> None:
         """Done accepts a right guess. A wrong one has people straighten the dice, one by one."""
-        if self._room.screen["tray"]["dice"] != list(self._tray.values) or not self._room.screen["tray"]["sure"]:
-            self._room.film(0.7)
+        if self._room.throws_counted == self.truth.throw_count:
+            self._room.film(0.8)  # No tone yet: the table is taking a second look.
         if not self._room.screen["question"]:
             return
         self.tally["question"] += 1

@@ -1,9 +1,11 @@
 """What counts as a throw, decided from simulated frames by the real reader."""
 
+import cv2
 import pytest
 
 from tests.tray_kit import Scene, throws
 from vision.events import Expectation, Reread, Throw, Turned
+from vision.simulator.paths import tumble
 
 HAND = (1, 2, 3, 5, 6)
 
@@ -46,6 +48,28 @@ def test_some_dice_are_picked_up_and_thrown_again(scene, pause):
 @pytest.mark.parametrize("pause", [0, 0.6])
 def test_a_rethrown_die_shows_the_same_value(scene, pause):
     assert throws(scene.rethrow(scene.dice[2:3], 3, pause=pause)) == [(HAND, (1, 2, 5, 6))]
+
+
+def test_a_rethrown_die_stops_on_the_very_spot_where_it_lay(scene):
+    die = scene.dice[2]
+    was = die.pose
+    scene.tray.pick_up([die])
+    die.track.move(scene.tray.now, 0.9, tumble((4, 6), was, hop=1))
+    assert throws(scene.film(1.5)) == [(HAND, (1, 2, 5, 6))]
+
+
+def test_a_die_that_nothing_can_be_read_on_is_a_question(scene):
+    scene.tray.pick_up(scene.dice[:1])
+    scene.film()
+    plain, start = scene.tray.frame, scene.tray.now
+
+    def with_a_marble(t):
+        x = 470 + round(130 * max(0, 1 - (t - start) / 0.6) ** 2)
+        return cv2.circle(plain(t), (x, 90), 21, (200, 120, 220), -1)
+
+    scene.tray.frame = with_a_marble
+    (throw,) = scene.film(2.5)
+    assert (throw.sure, throw.kept, len(throw.dice)) == (False, (2, 3, 5, 6), 5)
 
 
 @pytest.mark.parametrize("pause", [0, 0.6])
@@ -205,6 +229,14 @@ def test_a_cocked_die_is_a_question_and_nudging_it_flat_answers_it(scene):
     assert (type(throw), throw.sure, throw.kept, len(throw.dice)) == (Throw, False, (3, 5, 6), 5)
     scene.tray.turn(scene.dice[0], 2)
     assert kinds(scene.film()) == [(Reread, (2, 3, 4, 5, 6))]
+
+
+def test_a_stacked_die_is_a_question_and_taking_it_down_answers_it(scene):
+    (throw,) = scene.rethrow(scene.dice[:2], 4, 4, onto=scene.dice[4]) + scene.film(6)
+    assert (type(throw), throw.sure, len(throw.dice)) == (Throw, False, 5)
+    scene.tray.pick_up(scene.dice[:1], withdraw=False)
+    scene.tray.set_down(scene.dice[0])
+    assert kinds(scene.film(1.5)) == [(Reread, (3, 4, 4, 5, 6))]
 
 
 def test_six_dice_are_a_question_and_taking_one_out_answers_it(scene):

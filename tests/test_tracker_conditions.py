@@ -102,17 +102,18 @@ def test_only_dice_in_the_region_count():
     assert scene.tracker.reading.values == [1, 2, 3, 3, 5, 6]
 
 
-def test_a_light_that_blinks_in_view_does_not_hold_up_a_throw():
+@pytest.mark.parametrize("after", [5.5, 6.7])
+def test_a_light_that_keeps_blinking_in_view_does_not_hold_up_a_throw(after):
     scene = Scene()
     plain = scene.tray.frame
 
     def with_light(t):
         picture = plain(t)
-        picture[10:26, 300:316] = (0, 0, 255) if int(t * 8) % 2 else (0, 0, 60)
+        picture[14:34, 300:320] = (0, 0, 255) if int(t * 8) % 2 else (0, 0, 60)
         return picture
 
     scene.tray.frame = with_light
-    scene.film(3)
+    scene.film(after)
     scene.tray.throw(scene.dice, HAND)
     assert throws(scene.film(0.6)) == [(HAND, ())]
 

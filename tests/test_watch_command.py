@@ -1,6 +1,8 @@
 """`pi-table watch`, on a simulated video, on the sample clips and on bad files."""
 
 import json
+import subprocess
+import sys
 
 import cv2
 import numpy as np
@@ -51,14 +53,13 @@ def test_a_video_with_no_throw_says_so_only_to_people(tmp_path, capsys):
 
 
 @pytest.mark.parametrize("content", [None, b"", b"not a video\n" * 100])
-def test_a_missing_empty_or_unreadable_video_gets_one_line_that_names_it(tmp_path, capfd, content):
+def test_a_missing_empty_or_unreadable_video_gets_one_line_that_names_it(tmp_path, content):
     path = tmp_path / "evening.mp4"
     if content is not None:
         path.write_bytes(content)
-    assert main(["watch", str(path), "--json"]) == 1
-    out, err = capfd.readouterr()
-    assert (out, err.count("\n")) == ("", 1)
-    assert "evening.mp4" in err
+    run = subprocess.run([sys.executable, "-m", "pi_table", "watch", path, "--json"], capture_output=True, text=True)
+    assert (run.returncode, run.stdout, run.stderr.count("\n")) == (1, "", 1)
+    assert "evening.mp4" in run.stderr
 
 
 @pytest.mark.parametrize("name", [*(f"clips/{kind}-1" for kind in KINDS), "clips-real/tirada_2", "clips-real/tirada_4"])

@@ -5,16 +5,17 @@ from dataclasses import replace
 
 from vision.events import Event, Expectation, Region, Status, Throw, Turned
 from vision.reading import Die, Image, Reading
-from vision.tracking.evidence import Sighting, Way, apart, sight
+from vision.tracking.evidence import Sighting, Way, apart, rocks, sight
 from vision.tracking.ledger import Ledger
-from vision.tracking.motion import REST_SECONDS, Motion
+from vision.tracking.motion import NEVER, REST_SECONDS, Motion
 from vision.tracking.rulings import MISSING_SECONDS, Rulings
 from vision.tracking.tray_reader import GUESS, DiceReader, TrayReader
 
 _PATIENCE_SECONDS = 0.55  # A doubtful reading gets this long to clear up before it becomes a question.
+_CALM_SECONDS = 0.12  # A die that has rocked must lie dead still for this long.
 _SHADOW_SECONDS = 1.0  # Dice that read surely under something this still are in a shadow, not under a finger.
 _FURNITURE_SECONDS = 3.0  # What lies still for this long is part of the tray.
-_RESTLESS_SECONDS = 2.0  # With something always moving in view, the dice are read this often all the same.
+_RESTLESS_SECONDS = 2.5  # With something always moving in view, the dice are read this often all the same.
 
 
 class Tracker:
@@ -54,7 +55,8 @@ class Tracker:
         self._reading: Reading | None = None
         self._status = Status()
         self._previous: Image | None = None
-        self._read_at = self._arrived_at = 0.0
+        self._read_at = self._arrived_at = self._rocked_at = NEVER
+        self._waiting_for_calm = False
         self._doubted_at: float | None = None
         self._unread_since: float | None = None
 
@@ -74,10 +76,10 @@ class Tracker:
             read = self._read_is_due(self._motion)
         if read:
             self._read(image, self._motion, expect)
-        event = self._decide(self._motion, expect)
+        event = self._decide(image, self._motion, expect)
         self._previous = image
         self._status = Status(
-            moving=t - self._motion.moved_at < REST_SECONDS or self._looking_again,
+            moving=t - self._motion.moved_at < REST_SECONDS or self._looking_again or self._waiting_for_calm,
             missing=self._rulings.missing(expect) if t - self._arrived_at >= MISSING_SECONDS - REST_SECONDS else 0,
             turn_back=() if expect.all_anew else tuple(sorted(die.value for die in self._ledger.lying if die.knocked)),
         )
@@ -94,12 +96,17 @@ class Tracker:
             return True
         if t - self._read_at < REST_SECONDS:
             return False
-        if t - motion.settled_at() >= REST_SECONDS:
-            # Dice can lie still while a hand does not.
+        # Dice can lie still while a hand does not. With no hand, what still stirs is likely a die, so wait longer.
+        wait = REST_SECONDS if motion.hand_about or self._looking_again else 1.5 * REST_SECONDS
+        if t - motion.settled_at() >= wait:
             rolled = bool(motion.rolls) and motion.rolls[-1].t + REST_SECONDS > self._read_at
             if rolled or self._looking_again:
                 return True
-        return t - motion.moved_at < REST_SECONDS and t - max(self._read_at, motion.restless_since) >= _RESTLESS_SECONDS
+        restless_for = t - max(self._read_at, motion.restless_since)
+        if t - motion.moved_at >= REST_SECONDS or restless_for < _RESTLESS_SECONDS:
+            return False
+        motion.overlook_flicker()
+        return True
 
     def _read(self, image: Image, motion: Motion, expect: Expectation) -> None:
         t = motion.t
@@ -142,11 +149,14 @@ class Tracker:
         guesses = (sight(replace(place, value=GUESS), "unreadable", image, motion, ()) for place in places)
         return [guess for guess in guesses if guess.way is Way.ROLLED]
 
-    def _decide(self, motion: Motion, expect: Expectation) -> Event | None:
+    def _decide(self, image: Image, motion: Motion, expect: Expectation) -> Event | None:
         t = motion.t
         if self._reading is None or (motion.rolls and motion.rolls[-1].t > self._read_at):
             return None
         event = self._rulings.decide(t, self._reading, expect, waited=t - self._arrived_at)
+        self._waiting_for_calm = isinstance(event, Throw) and self._still_rocking(image, motion)
+        if self._waiting_for_calm:
+            return None
         if isinstance(event, Turned) or (isinstance(event, Throw) and not event.sure):
             if self._doubted_at is None:
                 self._doubted_at = t
@@ -156,3 +166,12 @@ class Tracker:
         if event is not None:
             self._rulings.announce(event)
         return event
+
+    def _still_rocking(self, image: Image, motion: Motion) -> bool:
+        """A die that rocks may yet fall over. A camera that trembles never stops, so the wait has an end."""
+        before = self._previous
+        if before is None or motion.t - self._arrived_at >= _PATIENCE_SECONDS or motion.hand_about:
+            return False
+        if any(rocks(die.spot.die, image, before) for die in self._ledger.lying if die.thrown):
+            self._rocked_at = motion.t
+        return motion.t - self._rocked_at < _CALM_SECONDS

@@ -89,11 +89,13 @@ class Tray:
         values: Sequence[int] | None = None,
         *,
         cocked: bool = False,
+        onto: TrayDie | None = None,
         strike: tuple[TrayDie, int] | None = None,
     ) -> None:
         """Throw dice that are out of the tray, until they rest.
 
-        With `cocked` the first stops on an edge. With `strike` it hits a lying die, which then shows the value given.
+        With `cocked` the first stops on an edge, and with `onto` on top of that die.
+        With `strike` it hits a lying die, which then shows the value given.
         """
         from_x = self._random.uniform(-3, 3)
         if self._hand.last is None:
@@ -109,6 +111,8 @@ class Tray:
                 end, wall = self._strike(*strike, value, start + 0.45 * seconds), None
             if index == 0 and cocked:
                 end = replace(end, tip=0.76, heading=end.angle)
+            if index == 0 and onto:
+                end = replace(end, x=onto.pose.x + 0.3, y=onto.pose.y + 0.2, lift=1)
             source = (hand_x + 0.7 * (index - len(dice) / 2), hand_y + self._random.uniform(-0.5, 0.5))
             die.track.move(start, seconds, paths.tumble(source, end, hop=1.6, wall=wall))
             die.value, rest = value, max(rest, start + seconds)

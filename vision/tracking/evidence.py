@@ -27,13 +27,15 @@ class Way(Enum):
 class Sighting:
     """A die at rest: how it reads, what speaks against that, and how it would have come here if it is new.
 
-    `travel` is how far it was seen to move free of a hand, in die sizes. `landed` is the vibration sensor's word.
+    `travel` is how far it was seen to move free of a hand, in die sizes, from the time `began_at`.
+    `landed` is the vibration sensor's word.
     """
 
     die: Die
     doubt: str | None
     way: Way
     travel: float
+    began_at: float
     landed: bool
     spot: "Spot"
 
@@ -44,36 +46,50 @@ def apart(one: Die, other: Die) -> float:
 
 
 class Spot:
-    """Keeps an eye on one lying die, to know when it was last there and what was near it when it went."""
+    """Keeps an eye on one lying die, to know when it was last there and what was near it when it went.
+
+    The place is `vacated` once a hand has come and gone, and has not left the die as it was.
+    """
 
     def __init__(self, die: Die, image: Image, motion: Motion) -> None:
         self.die = die
         self._patch = motion.patch(die)
         self._face = _face(image, die, 0)
-        self._there_at = motion.t
         self._lost_at: float | None = None
         self._hand_about = False
+        self._frames_covered = 0
+        self.vacated = False
         body = _crop(image, die, 0.7, 8).reshape(-1, 3).astype(np.float32)
         self.colour = np.median(body, axis=0)
 
     def watch(self, motion: Motion) -> None:
         """Look again, in a frame in which something moved."""
         if _likeness(motion.patch(self.die, 1), self._patch) > 0.85:
-            self._there_at, self._lost_at, self._hand_about = motion.t, None, False
+            self._lost_at, self._hand_about, self._frames_covered = None, False, 0
             return
         if self._lost_at is None:
             self._lost_at = motion.t
         if motion.t - self._lost_at < 0.12:
             self._hand_about |= motion.hand_about or motion.gap_at == motion.t
+        if motion.t - self._lost_at < 0.35:
+            self._frames_covered += motion.covered_at(self.die, reach=0.2) == motion.t
+        elif self._frames_covered and motion.covered_at(self.die, reach=0.6) < motion.t - 0.1:
+            self.vacated = True
 
     def taken(self, motion: Motion) -> bool:
         """Whether a hand moved the die from here, and not another die or a bump."""
+        if self.vacated:
+            return True
         if self._lost_at is None:
             return motion.covered_at(self.die) > motion.seen_at(self.die)  # Turned on the spot, if anything.
         frames = {
             roll.t for roll in motion.rolls if -0.15 <= roll.t - self._lost_at <= 0.22 and roll.distance(self.die) < 3
         }
-        return self._hand_about and len(frames) < 2
+        return self._frames_covered >= max(1, len(frames)) or (self._hand_about and len(frames) < 2)
+
+    def may_have_become(self, seen: Sighting) -> bool:
+        """A die that is struck rolls on at once, so it is none that only began to roll later."""
+        return self._lost_at is None or seen.began_at < self._lost_at + 0.3
 
     def unchanged(self, image: Image) -> bool:
         """Whether the very same face still lies here, whatever the light."""
@@ -91,16 +107,24 @@ def sight(die: Die, doubt: str | None, image: Image, motion: Motion, knocks: Ite
     frames = len({roll.t for roll in path})
     handled = motion.covered_at(die) > since
     blind = max(motion.gap_at, motion.upset_at) > since
-    if frames >= 2 or (frames == 1 and not handled and not blind):
+    travel = max((_reach(roll, die) for roll in path), default=0.0)
+    # If the hand was there at the end, what seemed to roll may have been a fingertip.
+    hand_at_end = bool(path) and motion.covered_at(die) >= path[0].t
+    if (frames >= 2 and (travel > 1.5 or not hand_at_end)) or (frames == 1 and not handled and not blind):
         way = Way.ROLLED
     else:
         way = Way.UNSEEN if blind else Way.SET_DOWN
     stirred_at = motion.stirred_at(die)
     landed = any(max(since, stirred_at - 2.5) < knock <= stirred_at + 0.15 for knock in knocks)
-    travel = max((_reach(roll, die) for roll in path), default=0.0)
-    if path and motion.covered_at(die) >= path[0].t:
-        travel = min(travel, 1.0)  # The hand was there at the end, so what seemed to roll may have been a fingertip.
-    return Sighting(die, doubt, way, travel, landed, Spot(die, image, motion))
+    travel = min(travel, 1.0) if hand_at_end else travel
+    return Sighting(die, doubt, way, travel, path[-1].t if path else NEVER, landed, Spot(die, image, motion))
+
+
+def rocks(die: Die, image: Image, before: Image) -> bool:
+    """Whether the die has moved by as little as a pixel, which is far too little to show in a thumbnail."""
+    side = max(2, round(die.size * 1.4))
+    change = cv2.absdiff(*(_crop(picture, die, 1.4, side) for picture in (image, before)))
+    return bool(np.count_nonzero(change.max(axis=2) > 22) > 0.007 * die.size**2)
 
 
 def _path_to(die: Die, rolls: list[Roll]) -> list[Roll]:

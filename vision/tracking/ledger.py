@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 from vision.reading import Die, Image
 from vision.tracking.evidence import Sighting, Spot, Way, apart
-from vision.tracking.motion import Motion
+from vision.tracking.motion import REST_SECONDS, Motion
 
 # Distances are in die sizes.
 _SAME_PLACE = 0.35
-_SHOVE = 1.2  # A die of the same value this near has been shoved, however it seemed to move.
+_ON_TOP = 0.6  # A die that tips over moves by its own size; a new face this near lies on top of it.
+_SHOVE = 1.2  # A die of the same value this near has been shoved, unless it came rolling from afar.
 _ROLL = 1.5  # Free movement shorter than this may be a flick or a wobble.
 _FURTHEST_KNOCK = 6.0
 _TUMBLE_COST = 2.5  # A struck die slides far more often than it tips over.
@@ -29,6 +30,7 @@ class Followed:
     value: int
     doubt: str | None = None
     puzzle: str | None = None
+    misgivings: int = 0
     thrown: bool = False
     hidden: bool = False
     knocked: bool = False
@@ -37,20 +39,36 @@ class Followed:
     def in_doubt(self) -> bool:
         return bool(self.doubt or self.puzzle)
 
+    def read_again(self, seen: Sighting) -> None:
+        """Weigh another reading of the unmoved die. One lucky reading in four must not pass a cocked die."""
+        agrees = seen.die.value == self.face
+        if not self.doubt:
+            if self.thrown and not agrees and not seen.doubt:
+                self.doubt = "unsteady"
+            return
+        self.misgivings += 1 if seen.doubt else -1
+        if not agrees and (not seen.doubt or seen.die.confidence > self.spot.die.confidence):
+            _show(self, seen)
+        if self.misgivings < (0 if self.doubt == "maybe_die" else -1):
+            self.doubt = None
+
 
 class Ledger:
-    """The dice that lie in the tray, and those that have left it since the last throw, if it was `handled` at all."""
+    """The dice that lie in the tray, and those that have left it since the last throw.
+
+    `handled` says that a die has been moved since the last report, and `turned` that this gave it another value.
+    """
 
     def __init__(self, count: int) -> None:
         self.lying: list[Followed] = []
         self.away: list[Followed] = []
-        self.handled = False
+        self.handled = self.turned = False
         self._count = count
 
     def close_throw(self) -> None:
         """The dice in view are the hand now. Doubts about kept dice belonged to an earlier question."""
         self.lying = [die for die in self.lying if not die.hidden]
-        self.away, self.handled = [], False
+        self.away = []
         for die in self.lying:
             die.doubt, die.thrown = die.doubt if die.thrown else None, False
 
@@ -58,10 +76,11 @@ class Ledger:
         self, sightings: list[Sighting], image: Image, motion: Motion, in_view: Callable[[Die], bool], *, all_anew: bool
     ) -> bool:
         """Account for the dice seen at a rest, and say whether any was thrown in."""
-        new = list(sightings)
+        new, known = list(sightings), self.lying + self.away
         moved = [die for die in self.lying if not self._stayed(die, new, image, motion, in_view)]
         self.lying = [die for die in self.lying if die not in moved]
         self.handled |= bool(moved)
+        was = {die: die.value for die in moved + self.away}
         self._find_uncovered(new, image)
         struck = [die for die in moved if not die.spot.taken(motion)]
         self._find_slid(moved, struck, new, motion)
@@ -70,13 +89,18 @@ class Ledger:
         rolled = [seen for seen in new if seen.way is Way.ROLLED]
         for seen in rolled:
             self._arrive(seen)
-        arrived = bool(rolled)
         # Dice that match one that left go first, so that no other takes its place.
         faces = {die.face for die in moved + self.away}
         for seen in sorted((seen for seen in new if seen not in rolled), key=lambda seen: seen.die.value not in faces):
-            arrived |= self._set_down(seen, moved, rolled=len(rolled), all_anew=all_anew)
+            self._set_down(seen, moved, rolled=len(rolled), all_anew=all_anew)
+        if motion.t - motion.moved_at < REST_SECONDS:
+            for die in [die for die in moved if die in struck]:  # It may still be on its way.
+                moved.remove(die)
+                self.lying.append(die)
+                die.hidden = True
+        self.turned |= any(die.value != value for die, value in was.items())
         self.away = (self.away + moved)[-3 * self._count :]
-        return arrived
+        return any(die.thrown and die not in known for die in self.lying)
 
     def _stayed(
         self, die: Followed, new: list[Sighting], image: Image, motion: Motion, in_view: Callable[[Die], bool]
@@ -84,19 +108,23 @@ class Ledger:
         here = min(new, key=lambda seen: apart(seen.die, die.spot.die), default=None)
         if here is not None and apart(here.die, die.spot.die) > _SAME_PLACE:
             here = None
+        if here is not None and die.spot.vacated and here.way is Way.ROLLED and here.travel > 2 * _ROLL:
+            return False  # Another throw has ended on the very same spot.
         if here is not None and here.die.value == die.face:
             new.remove(here)
-            die.spot, die.hidden, die.doubt = here.spot, False, die.doubt and here.doubt
+            if die.puzzle and not die.spot.unchanged(image) and die.spot.taken(motion):
+                die.puzzle = None  # Whoever straightens the die in question vouches for it.
+            if not die.spot.unchanged(image) and not here.doubt:
+                die.doubt = None
+            die.read_again(here)
+            die.spot, die.hidden = here.spot, False
             return True
         if die.spot.unchanged(image) and (here or die.doubt != "maybe_die"):
             # The picture of the die is the same, so it is the reader that has changed its mind.
             die.hidden = False
             if here is not None:
                 new.remove(here)
-                if die.doubt and (not here.doubt or here.die.confidence > die.spot.die.confidence):
-                    _reread(die, here)
-                elif die.thrown and not here.doubt:
-                    die.doubt = "unsteady"
+                die.read_again(here)
             return True
         if not in_view(die.spot.die):
             die.hidden = True
@@ -121,7 +149,8 @@ class Ledger:
                 continue
             shaken = motion.upset_at > motion.seen_at(seen.die)
             flicked = seen.way is Way.ROLLED and seen.travel < _ROLL and not seen.landed and die not in struck
-            if distance < _SHOVE or shaken or flicked:
+            shoved = distance < _SHOVE and (die in struck or seen.travel < 2 * _ROLL)
+            if shoved or shaken or flicked:
                 self._follow(die, seen, moved, new)
         for distance, die, seen in pairs:
             nudged = distance < 2 and (seen.way is not Way.ROLLED or seen.travel < 2)
@@ -131,8 +160,9 @@ class Ledger:
 
     def _find_struck(self, moved: list[Followed], struck: list[Followed], new: list[Sighting]) -> None:
         """Find the dice that a thrown die or a bump sent somewhere else."""
-        had_cause = len(new) > len(struck) or any(seen.way is Way.UNSEEN for seen in new)
-        pairs = [(_cost(die, seen), die, seen) for die in struck for seen in new]
+        bumped = any(seen.way is Way.UNSEEN for seen in new)
+        had_cause = bumped or len(new) > len(struck) or any(die.thrown for die in self.lying)
+        pairs = [(_cost(die, seen), die, seen) for die in struck for seen in new if die.spot.may_have_become(seen)]
         pairs.sort(key=lambda pair: pair[0])
         for cost, die, seen in pairs:
             if die not in moved or seen not in new or cost > _FURTHEST_KNOCK + _TUMBLE_COST:
@@ -140,7 +170,13 @@ class Ledger:
             tipped = seen.die.value not in (die.face, die.value)
             if tipped and not had_cause and not die.thrown and apart(die.spot.die, seen.die) > 2:
                 continue  # Nothing struck it, so a hand that was too quick to see must have taken it.
-            rivals = [other for other in new if other.die.value != seen.die.value and _cost(die, other) < cost + 0.7]
+            if tipped and self.away and seen.way is Way.ROLLED and apart(die.spot.die, seen.die) < _ON_TOP:
+                new.remove(seen)
+                self._arrive(seen).puzzle = "covered"
+                moved.remove(die)
+                self.away.append(die)
+                continue
+            rivals = [other for other in new if _is_rival(die, seen, other)]
             self._follow(die, seen, moved, new)
             if die.thrown:
                 _reread(die, seen)
@@ -152,35 +188,27 @@ class Ledger:
             elif tipped:
                 _reread(die, seen)
 
-    def _set_down(self, seen: Sighting, moved: list[Followed], *, rolled: int, all_anew: bool) -> bool:
-        """Account for a die that was not seen to roll, and say whether it was thrown nonetheless."""
-        face = seen.die.value
+    def _set_down(self, seen: Sighting, moved: list[Followed], *, rolled: int, all_anew: bool) -> None:
+        """Account for a die that was not seen to roll."""
+        face, left = seen.die.value, moved or self.away
         slid = _nearest([die for die in moved if face in (die.face, die.value)], seen)
-        if slid is not None and not (all_anew and (rolled >= 2 or (seen.landed and len(moved) >= 2))):
-            self._follow(slid, seen, moved)
-            return False
-        if rolled:
-            self._arrive(seen)  # It came with the others, and stopped under the hand that threw it.
-            return True
         back = _nearest([die for die in self.away if face in (die.face, die.value)], seen)
         under_way = any(die.thrown for die in self.lying)
-        if back is not None and (back.thrown or not all_anew or not (under_way or seen.landed)):
+        if slid and not (all_anew and (rolled >= 2 or (seen.landed and len(moved) >= 2))):
+            self._follow(slid, seen, moved)
+        elif rolled:
+            self._arrive(seen)  # It came with the others, and stopped under the hand that threw it.
+        elif back and (back.thrown or not all_anew or not (under_way or seen.landed)):
             self._follow(back, seen, self.away)
-            return False
-        left = moved or self.away
-        if seen.landed:
+        elif seen.landed:
             self._arrive(seen)
-            return True
-        if left and (seen.way is Way.UNSEEN or under_way):
+        elif left and (seen.way is Way.UNSEEN or under_way):
             self._arrive(seen).puzzle = "unseen" if seen.way is Way.UNSEEN else "set_down"
-            return True
-        before = _nearest([die for die in left if die.doubt] or left, seen)
-        if before is None:
-            self.lying.append(Followed(seen.spot, face, face, seen.doubt))
+        elif turned := _nearest([die for die in left if die.doubt] or left, seen):
+            self._follow(turned, seen, left)
+            _reread(turned, seen)
         else:
-            self._follow(before, seen, left)
-            _reread(before, seen)
-        return False
+            self.lying.append(Followed(seen.spot, face, face, seen.doubt))
 
     def _arrive(self, seen: Sighting) -> Followed:
         die = Followed(seen.spot, seen.die.value, seen.die.value, seen.doubt, thrown=True)
@@ -199,13 +227,27 @@ class Ledger:
 
 
 def _reread(die: Followed, seen: Sighting) -> None:
-    die.spot, die.face, die.doubt = seen.spot, seen.die.value, seen.doubt
+    die.doubt, die.misgivings = seen.doubt, 0
+    _show(die, seen)
+
+
+def _show(die: Followed, seen: Sighting) -> None:
+    die.spot, die.face = seen.spot, seen.die.value
     if not die.knocked:
         die.value = die.face
 
 
 def _nearest(dice: list[Followed], seen: Sighting) -> Followed | None:
     return min(dice, key=lambda die: apart(die.spot.die, seen.die), default=None)
+
+
+def _is_rival(die: Followed, chosen: Sighting, other: Sighting) -> bool:
+    """Whether the struck die may as well be the `other`, which would make another hand."""
+    if other.die.value == chosen.die.value or not die.spot.may_have_become(other):
+        return False
+    # The further a die has gone, the less it means that it shows the same value.
+    slid_far = chosen.die.value == die.face and apart(die.spot.die, chosen.die) > _ROLL
+    return _cost(die, other) < _cost(die, chosen) + (_TUMBLE_COST if slid_far else 0.9)
 
 
 def _cost(die: Followed, seen: Sighting) -> float:

@@ -1,7 +1,4 @@
-"""The cheap work done on every frame: what moves, where a hand is, and what rolls free of it.
-
-Nothing here knows a colour. A hand is whatever is new, large and reaches in from the edge, a hard shadow included.
-"""
+"""The cheap work done on every frame: what moves, where a hand is, and what rolls free of it."""
 
 import math
 from collections import deque
@@ -13,17 +10,8 @@ import numpy as np
 
 from vision.events import Region
 from vision.reading import Die, Image
-from vision.tracking.thumbnails import (
-    SQUARE,
-    Mask,
-    Reference,
-    despeckle,
-    has_shifted,
-    is_imprint,
-    joined,
-    select,
-    shrink,
-)
+from vision.tracking.hands import Foreground, find_foreground
+from vision.tracking.thumbnails import SQUARE, Mask, Reference, grow, has_shifted, is_imprint, shrink, spans
 
 THUMBNAIL_PIXELS = 192 * 144
 REST_SECONDS = 0.19  # Two frames at 10 fps, three at 15, with room for their jitter.
@@ -31,7 +19,6 @@ GAP_SECONDS = 0.45  # A whole roll fits between two frames this far apart.
 NEVER = -math.inf
 
 _USUAL_DIE = 0.065 * math.sqrt(THUMBNAIL_PIXELS)
-_HAND_AT_EDGE, _HAND_ANYWHERE = 4.5, 22  # In die faces; five touching dice with their shadows stay below the second.
 _SPECK_PIXELS = 5
 _TRAY_SLACK_PX, _STILL_SLACK_PX = 1.0, 0.4
 
@@ -68,10 +55,9 @@ class Motion:
         self._thumbnail = self._levelled = shrink(image, self._size)
         self._relit = 0.0
         shape = self._thumbnail.shape[:2]
-        self._inside = _region_mask(shape, region)
-        self._hand: Mask = np.zeros(shape, np.uint8)
-        self._reach = self._hand
-        self._islands: Mask = np.zeros(shape, np.uint8)
+        self._inside = self._region = _region_mask(shape, region)
+        self._flickering: Mask = np.zeros_like(self._region)
+        self._front = Foreground.empty(self._inside)
         self._stirred_at = np.full(shape, NEVER)
         self._covered_at = np.full(shape, NEVER)
         self._seen_at = np.full(shape, float(t))
@@ -95,9 +81,9 @@ class Motion:
             return False
         self._still = Reference(self._levelled, _STILL_SLACK_PX)
         self._stirred_at[moved > 0] = t
-        reach_before = self._reach
-        loose = self._find_hand()
-        self._covered_at[self._reach > 0] = t
+        reach_before = self._front.reach
+        self._find_hand()
+        self._covered_at[self._front.reach > 0] = t
         if cv2.countNonZero(cv2.bitwise_and(moved, self._inside)) < _SPECK_PIXELS:
             return False
         if t - self.moved_at > 0.5:
@@ -107,8 +93,10 @@ class Motion:
             self.gap_at = t
         if self.upset:
             self.upset_at = t
-        if not (self.upset and _spans(moved)):
-            self._note_rolls(moved & loose & self._inside & ~self._grow(self._reach | reach_before, 0.4))
+        if not (self.upset and spans(moved)):
+            self._note_rolls(
+                moved & self._front.loose & self._inside & ~self._grow(self._front.reach | reach_before, 0.4)
+            )
         return True
 
     def take_stock(self) -> None:
@@ -117,36 +105,49 @@ class Motion:
             self._find_hand()
         if self.hand_in_view and has_shifted(self._levelled, self._tray.thumbnail):
             self.upset, self.upset_at = True, self.moved_at
+        elif self.hand_in_view and self._grow(~self._front.hand, 0.8).all():
+            self.upset = True  # Too thin for a hand anywhere: the tray is not quite as it was remembered.
 
     def newcomers(self) -> list[Die]:
         """The places where something of about a die's size has come to lie since the last rest, as dice of no value."""
-        _, _, stats, centres = cv2.connectedComponentsWithStats(cv2.dilate(self._islands, SQUARE))
+        _, _, stats, centres = cv2.connectedComponentsWithStats(cv2.dilate(self._front.islands, SQUARE))
         places = [
             Die(0, x / self._scale, y / self._scale, self._die_px / self._scale, 0)
             for (x, y), area in zip(centres[1:].tolist(), stats[1:, cv2.CC_STAT_AREA], strict=True)
             if 0.7 < area / self._die_px**2 < 4 and self._inside[round(y), round(x)]
         ]
-        return [place for place in places if self.is_new(place)]
+        return [
+            place
+            for place in places
+            if self._edges(place, self._levelled) > 2 * self._edges(place, self._tray.thumbnail)
+        ]
 
     def settle(self, *, everywhere: bool, unread: Sequence[Die] = ()) -> None:
         """Take this frame as the tray at rest: around the hand, or `everywhere` if there is none.
 
         The `unread` places stay new, so that how a die came there is still known when the reader finds it.
         """
+        self._inside = self._inside | (self._region & ~self._grow(self._stirred_lately(3), 0.3))
         if everywhere and (self.hand_in_view or not unread):
             self._tray = Reference(self._thumbnail, _TRAY_SLACK_PX)
             self._still = Reference(self._thumbnail, _STILL_SLACK_PX)
-            self._hand = self._reach = np.zeros_like(self._hand)
+            self._front = Foreground.empty(self._inside)
             self.hand_in_view = self.upset = False
             self._seen_at[:] = self.t
-            self._islands = np.zeros_like(self._islands)
         else:
-            clear = self._grow(self._hand | self._stirred_lately(), 0.5) == 0
+            clear = self._grow(self._front.hand | self._stirred_lately(), 0.5) == 0
             for place in unread:
                 clear[self._box(place, 0.9)] = False
             self._learn(clear)
             self._seen_at[clear] = self.t
-            self._islands[clear] = 0
+            self._front.islands[clear] = 0
+
+    def overlook_flicker(self) -> None:
+        """For a picture that never rests: stop minding what moves now and did at the last call, such as a lamp."""
+        flickering = self._stirred_lately(0.5)
+        flickering[self._covered_at > self.t - 1] = 0
+        self._inside = self._inside & ~self._grow(flickering & self._flickering, 0.3)
+        self._flickering = flickering
 
     def expect_dice_of(self, size: float) -> None:
         """Measure hands and rolls against dice of this side, in pixels of the picture."""
@@ -156,31 +157,31 @@ class Motion:
         """When the last thing stopped that differs from the last rest and is no hand."""
         rolled_at = self.rolls[-1].t if self.rolls else NEVER
         # Eroding drops the thin lines that a trembling camera draws along every edge.
-        changed = cv2.erode(cv2.bitwise_and(self._islands, self._inside), SQUARE) > 0
+        changed = cv2.erode(cv2.bitwise_and(self._front.islands, self._inside), SQUARE) > 0
         return max(rolled_at, float(self._stirred_at[changed].max(initial=NEVER)))
 
     @property
     def hand_about(self) -> bool:
         """Whether there is any sign of a hand."""
-        return cv2.countNonZero(self._reach) > 0
+        return cv2.countNonZero(self._front.reach) > 0
 
     def under_hand(self, die: Die) -> bool:
         """Whether the hand, or its shadow, is on this die now."""
-        return self.hand_in_view and bool(self._hand[self._box(die, 0.5)].any())
+        return self.hand_in_view and bool(self._front.hand[self._box(die, 0.5)].any())
 
     def is_new(self, die: Die) -> bool:
         """Whether something has come to this place since the last rest, as opposed to stayed or gone."""
         box = self._box(die, 0.7)
-        changed = self._islands[box] | self._hand[box]
+        changed = self._front.islands[box] | self._front.hand[box]
         return changed.mean() > 15 and not is_imprint(changed, self._levelled[box], self._tray.thumbnail[box])
 
     def stirred_at(self, die: Die) -> float:
         """When something last moved at this place, a stray pixel or two aside."""
         return float(np.sort(self._stirred_at[self._box(die, 0.5)], axis=None)[-3:][0])
 
-    def covered_at(self, die: Die) -> float:
-        """When a hand was last at or beside this place."""
-        return float(self._covered_at[self._box(die, 0.8)].max())
+    def covered_at(self, die: Die, reach: float = 0.8) -> float:
+        """When a hand was last within `reach` die sizes of this place."""
+        return float(self._covered_at[self._box(die, reach)].max())
 
     def seen_at(self, die: Die) -> float:
         """When this place was last in plain view at rest."""
@@ -202,51 +203,24 @@ class Motion:
         radius = round(reach * die.size * self._scale)
         return slice(max(0, y - radius), y + radius + 1), slice(max(0, x - radius), x + radius + 1)
 
-    def _grow(self, mask: Mask, die_sizes: float) -> Mask:
-        side = 2 * max(1, round(die_sizes * self._die_px)) + 1
-        return cv2.dilate(mask, np.ones((side, side), np.uint8))
+    def _edges(self, die: Die, thumbnail: Image) -> float:
+        return float(cv2.morphologyEx(thumbnail[self._box(die, 0.5)], cv2.MORPH_GRADIENT, SQUARE).mean()) + 8
 
-    def _stirred_lately(self) -> Mask:
-        return (self._stirred_at > self.t - REST_SECONDS).astype(np.uint8) * 255
+    def _grow(self, mask: Mask, die_sizes: float) -> Mask:
+        return grow(mask, die_sizes * self._die_px)
+
+    def _stirred_lately(self, seconds: float = REST_SECONDS) -> Mask:
+        return (self._stirred_at > self.t - seconds).astype(np.uint8) * 255
 
     def _learn(self, where: Mask) -> None:
         self._tray = Reference(np.where(where[..., None], self._levelled, self._tray.thumbnail), _TRAY_SLACK_PX)
 
-    def _find_hand(self) -> Mask:
-        """Split what differs from the tray into hand and islands. Gives the islands that touch no edge."""
-        changes = self._tray.changes(self._levelled)
-        solid = self._tray.solid(self._levelled, changes)
-        _, labels, stats, _ = cv2.connectedComponentsWithStats(self._grow(solid, 0.2))
-        left, top, width, height, area = stats.T
-        right, bottom = left + width, top + height
-        at_edge = (left == 0) | (top == 0) | (right == self._size[0]) | (bottom == self._size[1])
-        is_hand = area > np.where(at_edge, _HAND_AT_EDGE, _HAND_ANYWHERE) * self._die_px**2
-        is_loose = ~is_hand & ~at_edge
-        is_hand[0] = is_loose[0] = False
-        large = select(labels, is_hand)
-        # No arm reaches all four sides at once, and none changes the light on the rest of the tray.
-        self.upset = _spans(large) or (self._relit > 0.15 and 0 < area[is_hand].sum() < 0.2 * labels.size)
-        self._hand = np.zeros_like(solid)
-        stirred = self._stirred_lately()
-        for label in np.flatnonzero(is_hand):
-            shape = (labels == label).astype(np.uint8) * 255
-            lies_still = cv2.countNonZero(shape & stirred) < 0.15 * area[label]
-            if lies_still and not self.upset and is_imprint(shape, self._levelled, self._tray.thumbnail):
-                self._learn(self._grow(shape, 0.3) > 0)
-            else:
-                self._hand |= shape
-        self.hand_in_view = cv2.countNonZero(self._hand) > 0
-        self._hand |= changes & self._grow(self._hand, 0.8)
-        # Skin of the cloth's own hue looks like shadow but for the wrist, so nothing joined to an arm rolls free.
-        self._reach = self._hand
-        is_wrist = at_edge & (area > 1.5 * self._die_px**2)
-        is_wrist[0] = False
-        if is_wrist.any():
-            arm = joined(self._grow(despeckle(changes), 0.1), select(labels, is_wrist) & solid)
-            if cv2.countNonZero(arm) > 2 * _HAND_AT_EDGE * self._die_px**2 and not self.upset:
-                self._reach = self._hand | arm
-        self._islands = solid & ~self._hand
-        return select(labels, is_loose)
+    def _find_hand(self) -> None:
+        relit = self._relit > 0.15
+        self._front = find_foreground(self._levelled, self._tray, self._stirred_lately(), self._die_px, relit=relit)
+        self.hand_in_view, self.upset = cv2.countNonZero(self._front.hand) > 0, self._front.upset
+        if cv2.countNonZero(self._front.imprint):
+            self._learn(self._grow(self._front.imprint, 0.3) > 0)
 
     def _note_rolls(self, free: Mask) -> None:
         if cv2.countNonZero(free) < _SPECK_PIXELS:
@@ -267,8 +241,3 @@ def _region_mask(shape: tuple[int, ...], region: Region | None) -> Mask:
     rows = slice(max(0, int(region.top * height)), math.ceil(region.bottom * height))
     mask[rows, max(0, int(region.left * width)) : math.ceil(region.right * width)] = 255
     return mask
-
-
-def _spans(mask: Mask) -> bool:
-    _, _, width, height = cv2.boundingRect(mask)
-    return bool(height > 0.85 * mask.shape[0] and width > 0.85 * mask.shape[1])

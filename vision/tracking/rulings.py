@@ -57,7 +57,9 @@ class Rulings:
         if not thrown:
             return self._handled(t, reading, expect, kept)
         missing = self.missing(expect)
-        stacked = missing == 1 and waited >= _STACKED_SECONDS and any(die.doubt == "covered" for die in thrown)
+        stacked = (
+            missing == 1 and waited >= _STACKED_SECONDS and any("covered" in (die.doubt, die.puzzle) for die in thrown)
+        )
         if missing and not stacked:
             return None
         room = self._count - len(thrown) - len(kept)
@@ -76,7 +78,8 @@ class Rulings:
         kept_values = _sorted([*_values(kept), *lifted[: max(0, room)]])
         if _without(kept_values, expect.hand or self._hand or kept_values):
             doubts.append("kept")
-        dice = _sorted([*kept_values, *_values(thrown), *_values(thrown[:missing])])
+        underneath = (self._ledger.away[-1:] or thrown)[:missing]
+        dice = _sorted([*kept_values, *_values(thrown + underneath)])
         doubt = next((doubt for doubt in doubts if doubt), None)
         return Throw(t, dice, kept_values, doubt is None, reading, doubt)
 
@@ -90,6 +93,7 @@ class Rulings:
         else:
             self._in_question = self._die_in_question = any(die.in_doubt for die in self._ledger.lying)
         self._hand = event.dice
+        self._ledger.handled = self._ledger.turned = False
 
     def _handled(self, t: float, reading: Reading, expect: Expectation, lying: list[Followed]) -> Event | None:
         """With nothing thrown, the dice may still have been nudged flat or turned."""
@@ -100,11 +104,10 @@ class Rulings:
         self._hand = self._hand or hand
         if not self._in_question:
             return Turned(t, hand, reading) if hand != self._hand and not expect.all_anew else None
-        beyond_doubt = [die for die in lying if not die.in_doubt]
         # A doubt about the whole hand lies on no die, so only a die moved or taken away can settle it.
-        if len(beyond_doubt) == len(lying) and (self._die_in_question or self._ledger.handled):
+        if not any(die.in_doubt for die in lying) and (self._die_in_question or self._ledger.handled):
             return Reread(t, hand, reading)
-        return Turned(t, hand, reading) if _without(_values(beyond_doubt), self._hand) else None
+        return Turned(t, hand, reading) if self._ledger.turned and hand != self._hand else None
 
     def _split(self) -> tuple[list[Followed], list[Followed]]:
         visible = [die for die in self._ledger.lying if not die.hidden]

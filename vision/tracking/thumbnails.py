@@ -56,6 +56,17 @@ def despeckle(mask: Mask) -> Mask:
     return cv2.bitwise_and(mask, cv2.threshold(cv2.blur(mask, (3, 3)), 70, 255, cv2.THRESH_BINARY)[1])
 
 
+def grow(mask: Mask, px: float) -> Mask:
+    side = 2 * max(1, round(px)) + 1
+    return cv2.dilate(mask, np.ones((side, side), np.uint8))
+
+
+def spans(mask: Mask) -> bool:
+    """Whether the mask reaches nearly from side to side, and from top to bottom."""
+    _, _, width, height = cv2.boundingRect(mask)
+    return bool(height > 0.85 * mask.shape[0] and width > 0.85 * mask.shape[1])
+
+
 def select(labels: NDArray[Any], chosen: NDArray[Any]) -> Mask:
     """The mask of the connected components for which `chosen` is true."""
     selected: Mask = (chosen.astype(np.uint8) * 255).take(labels)

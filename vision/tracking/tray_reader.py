@@ -46,6 +46,7 @@ class TrayReader:
             for index, (die, other) in enumerate(zip(reading.dice, again, strict=True)):
                 if other is not None and other.value != die.value:
                     dice[index] = (die, dice[index][1] or "unsteady")
+        dice = _one_face_each(dice)
         if reading.sure and len(reading.dice) >= self._count:
             self.die_size = statistics.median(die.size for die in reading.dice)
         return Found(reading, dice)
@@ -91,5 +92,17 @@ def _blame(reading: Reading) -> list[tuple[Die, str | None]]:
     return dice
 
 
-def _distance(die: Die, doubt: Doubt) -> float:
+def _one_face_each(dice: list[tuple[Die, str | None]]) -> list[tuple[Die, str | None]]:
+    """A die that stands on an edge shows two faces, closer together than two dice can lie."""
+    kept: list[tuple[Die, str | None]] = []
+    for die, doubt in sorted(dice, key=lambda found: -found[0].confidence):
+        twin = next((found for found in kept if _distance(found[0], die) < 0.8 * die.size), None)
+        if twin is None or not (doubt or twin[1]) or "covered" in (doubt, twin[1]):
+            kept.append((die, doubt))
+        elif doubt != "maybe_die":
+            kept[kept.index(twin)] = (twin[0], "cocked")
+    return kept
+
+
+def _distance(die: Die, doubt: Die | Doubt) -> float:
     return math.hypot(die.x - doubt.x, die.y - doubt.y)

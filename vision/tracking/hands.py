@@ -1,0 +1,68 @@
+"""Sorts what differs from the tray at rest into hands and loose things, by size and place and never by colour."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.reading import Image
+from vision.tracking.thumbnails import Mask, Reference, despeckle, grow, is_imprint, joined, select, spans
+
+# Areas are in die faces. Five touching dice with their shadows stay below the largest.
+_WRIST, _HAND_AT_EDGE, _ARM, _HAND_ANYWHERE = 1.5, 4.5, 9, 22
+
+
+@dataclass(frozen=True)
+class Foreground:
+    """Masks of one thumbnail.
+
+    `hand` hides what is under it. `reach` adds the shadow that is joined to it, which is all that shows of skin of
+    the cloth's own hue. `islands` are the other changes, and `loose` those that touch no edge. An `imprint` is where
+    something large has left. The picture is `upset` when it has changed as a whole.
+    """
+
+    hand: Mask
+    reach: Mask
+    islands: Mask
+    loose: Mask
+    imprint: Mask
+    upset: bool
+
+    @classmethod
+    def empty(cls, like: Mask) -> "Foreground":
+        nothing = np.zeros_like(like)
+        return cls(nothing, nothing, nothing, nothing, nothing, upset=False)
+
+
+def find_foreground(thumbnail: Image, tray: Reference, stirring: Mask, die_px: float, *, relit: bool) -> Foreground:
+    """`stirring` is where something has just moved, and `relit` whether the light on the tray has changed."""
+    changes = tray.changes(thumbnail)
+    solid = tray.solid(thumbnail, changes)
+    regions = grow(despeckle(changes), 0.1 * die_px)
+    count, labels, stats, _ = cv2.connectedComponentsWithStats(grow(solid, 0.2 * die_px))
+    left, top, width, height, pixels = stats.T
+    area = pixels / die_px**2
+    area[0] = 0
+    at_edge = (left == 0) | (top == 0) | (left + width == solid.shape[1]) | (top + height == solid.shape[0])
+
+    hand = imprint = arm = np.zeros_like(solid)
+    if (is_wrist := at_edge & (area > _WRIST)).any():
+        reaching = joined(regions, select(labels, is_wrist) & solid)
+        arm = reaching if cv2.countNonZero(reaching) > _ARM * die_px**2 else arm
+    on_arm = np.bincount(labels[arm > 0], minlength=count) > 0
+    is_large = area > np.where(at_edge | on_arm, _HAND_AT_EDGE, _HAND_ANYWHERE)
+    # No arm reaches all four sides at once, and none changes the light on the rest of the tray.
+    upset = bool(is_large.any()) and (
+        spans(select(labels, is_large)) or (relit and pixels[is_large].sum() < 0.2 * labels.size)
+    )
+    for label in np.flatnonzero(is_large):
+        shape = (labels == label).astype(np.uint8) * 255
+        if not upset and cv2.countNonZero(shape & stirring) < 0.15 * pixels[label]:
+            whole = shape | joined(regions, shape & solid)
+            if is_imprint(whole, thumbnail, tray.thumbnail):
+                imprint, arm = imprint | whole, arm & ~whole
+                continue
+        hand = hand | shape
+    hand = hand | (changes & grow(hand, 0.8 * die_px))
+    loose = select(labels, ~is_large & ~at_edge & (area > 0))
+    return Foreground(hand, hand if upset else hand | arm, solid & ~hand, loose, imprint, upset)
