@@ -1,7 +1,7 @@
 """Photograph every screen and phase: python -m scripts.screenshots FOLDER [--readme].
 
 Each tour is made at three sizes, in both languages, with two and with six players, and with six awkward names.
-Its pictures are also laid out on contact sheets.
+Its pictures are also laid out on contact sheets, and any fault of layout that can be measured is printed.
 """
 
 import argparse
@@ -18,6 +18,7 @@ from tqdm import tqdm
 
 from scripts.dashboard import scenes
 from scripts.dashboard.browser import LANDSCAPE, PHONE, SIZES, Size, chromium, new_page
+from scripts.dashboard.layout import layout_faults
 from scripts.dashboard.site import Site
 
 TOURS = {"game": scenes.game_tour, "phone": scenes.phone_tour, "pages": scenes.page_tour, "guest": scenes.guest_tour}
@@ -37,6 +38,8 @@ def photograph(
         for tour in tours:
             page = new_page(browser, language, size, paired=tour != "guest")
             for scene in TOURS[tour](site, page, names):
+                for fault in layout_faults(page, must_fit=tour == "game" and size != PHONE):
+                    tqdm.write(f"{folder.name}/{scene}: {fault}")
                 page.screenshot(path=folder / f"{scene}.png", full_page=True)
                 yield folder / f"{scene}.png"
             page.context.close()

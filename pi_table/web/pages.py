@@ -13,6 +13,10 @@ from pi_table.web.context import is_paired, table
 
 blueprint = Blueprint("pages", __name__)
 
+# The drawn examples are scored by the engine, so they cannot disagree with the game.
+blueprint.add_app_template_filter(points, "points")
+blueprint.add_app_template_filter(combination, "combination")
+
 _NOT_IN_SCRIPT = {ord(character): f"\\u{ord(character):04x}" for character in "<>&"}
 
 
@@ -64,7 +68,7 @@ def setup() -> str:
 
 @blueprint.get("/rules")
 def rules() -> str:
-    return render_template("rules.html", points=points, combination=combination)
+    return render_template("rules.html")
 
 
 @blueprint.get("/history")

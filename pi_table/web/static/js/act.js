@@ -20,6 +20,7 @@ addEventListener(
     latestTap = { x, y, at: performance.now() };
     if (!guardedTap || latestTap.at - guardedTap.at > DOUBLE_TAP_MS) return;
     if (Math.hypot(x - guardedTap.x, y - guardedTap.y) > FINGER_PX) return;
+    guardedTap = latestTap; // People hammer a buzzer, and go on after it has gone.
     event.stopPropagation();
     event.preventDefault();
   },

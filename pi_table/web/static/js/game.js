@@ -1,6 +1,7 @@
 // The game screen: it hands each state to the parts that draw it.
 import { paired } from "./act.js";
 import { byId } from "./dom.js";
+import { fit } from "./game/fit.js";
 import { showFooter } from "./game/footer.js";
 import { showPlayers } from "./game/players.js";
 import { playSounds } from "./game/sounds.js";
@@ -29,11 +30,14 @@ watch((state) => {
   showStatus(state);
   if (inLobby) (lobby ??= import("./lobby.js")).then((module) => module.showLobby(current()));
   showPlayers(state);
-  if (state.phase === "lobby") return;
-  showStage(state);
-  showFooter(state);
-  showAids(state);
-  playSounds(state);
+  if (state.phase !== "lobby") {
+    showStage(state);
+    showFooter(state);
+    showAids(state);
+    playSounds(state);
+  }
+  fit(!inLobby && [state.game, byId("banner").textContent]);
 });
 
 addEventListener("hashchange", redraw);
+addEventListener("resize", redraw);

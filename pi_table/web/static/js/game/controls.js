@@ -1,5 +1,5 @@
 // What can be done now, under the tray.
-import { act, onMockPin, paired, pressPin, send } from "../act.js";
+import { act, guardTap, onMockPin, paired, pressPin, send } from "../act.js";
 import { button, byId, h, icon, paint } from "../dom.js";
 import { redraw } from "../live.js";
 import { seatTag } from "../names.js";
@@ -8,10 +8,14 @@ import { t } from "../texts.js";
 import { buzzers } from "./buzzers.js";
 import { keypad } from "./entry.js";
 import { enterAnew } from "./mend.js";
+import { mayThrow } from "./tray.js";
 
 let keypadWanted = false;
 
+const entersByHand = (state) => keypadWanted || state.camera.state !== "ok";
+
 function toggleKeypad() {
+  guardTap();
   keypadWanted = !keypadWanted;
   redraw();
 }
@@ -30,11 +34,15 @@ function answers(state) {
   return [picture && h("figure", { class: "view" }, picture), h("div", { class: "choices" }, choices, dismiss)];
 }
 
+// Steps of the golden angle scatter the scraps evenly, and the same way each time.
+const confetti = () =>
+  Array.from({ length: 30 }, (_, n) => h("i", { "data-seat": n % 6, vars: { "--angle": `${n * 137.5}deg`, "--reach": `${34 + ((n * 7) % 15)}%` } }));
+
 function afterTheGame(state) {
   const { players, rules, computers, chances, hints } = state;
   const link = (href, text) => h("a", { class: "button quiet", href }, text);
   return [
-    h("div", { class: "cup" }, icon("cup")),
+    h("div", { class: "cup" }, icon("cup"), confetti()),
     h(
       "div",
       { class: "choices" },
@@ -49,10 +57,10 @@ const simulatedTray = () =>
   h("figure", { class: "view" }, livePicture(t("game.simulated"), { pauseMs: 70 }), h("figcaption", {}, t("game.simulated")));
 
 function throwing(state, mine) {
-  if (!paired || state.computers[state.active] || (mine ?? state.active) !== state.active) return null;
+  if (!mayThrow(state, mine)) return null;
   const stand = () => (mine === undefined && onMockPin("done", 0) ? pressPin("done", 0) : act({ type: "stand" }));
   const seen = state.camera.state === "ok";
-  const byHand = keypadWanted || !seen;
+  const byHand = entersByHand(state);
   const simulated = state.demo && !byHand;
   const choices = [
     simulated && button("gold large", () => send("/api/demo/throw"), { "data-key": "throw" }, icon("dice"), t("game.throw")),
@@ -65,9 +73,12 @@ function throwing(state, mine) {
 
 export function showControls(state, mine) {
   const inPlay = !state.question && ["opening", "turn"].includes(state.phase);
-  const showsTray = inPlay && paired && state.demo && state.camera.state === "ok" && !keypadWanted && mine === undefined;
+  // Where no keypad is needed, there is room for the demo's tray or for a reminder of what hands score.
+  const room = inPlay && mine === undefined && !(mayThrow(state) && entersByHand(state));
+  const showsTray = room && paired && state.demo && state.camera.state === "ok";
   byId("simulation").hidden = !showsTray;
   paint(byId("simulation"), showsTray, () => showsTray && simulatedTray());
+  byId("crib").hidden = !room || showsTray;
 
   const { question, phase, legal, active, claimant, swaps, held, game, players } = state;
   paint(byId("controls"), [mine, question, phase, legal, active, claimant, swaps, held.length, game, players, state.camera.state, keypadWanted], () => {

@@ -32,6 +32,7 @@ function offer(state, swap, mine) {
 export function showShop(state, mine) {
   const swaps = state.phase === "shop" && !state.question ? swapsOnShow(state, mine) : [];
   byId("shop").classList.toggle("open", swaps.length > 0);
+  byId("shop").dataset.columns = Math.max(...state.shop.map((face) => swaps.filter(({ take }) => take === face).length));
   paint(byId("wares"), [mine, state.shop, state.hand, swaps, state.claimant, state.chosen], () =>
     state.shop.map((face, shelf) => {
       const offers = swaps.filter(({ take }) => take === face).map((swap) => offer(state, swap, mine));

@@ -25,7 +25,7 @@ function openCamera() {
     const live = camera.state === "ok" && paired;
     const excuse = camera.state === "ok" ? t("codes.not_paired") : camera.code ? explain(camera) : t("game.no_picture");
     paint(view, [live, excuse], () => (live ? livePicture(t("common.camera_picture"), { annotated: true }) : h("p", {}, excuse)));
-    paint(seen, [live, tray.dice, tray.sure], () => live && tray.dice.length > 0 && [tray.sure ? t("game.sees") : t("game.sees_unsure"), diceRow(tray.dice)]);
+    paint(seen, [live, tray.dice, tray.sure], () => live && tray.dice.length > 0 && [tray.sure ? t("game.sees") : t("game.sees_unsure"), " ", diceRow(tray.dice)]);
   }, dialog);
 }
 

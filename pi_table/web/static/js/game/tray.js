@@ -13,6 +13,8 @@ const PLACES = [...Array(HAND_SIZE).keys()];
 let holding = Promise.resolve();
 let shownThrow;
 
+export const mayThrow = (state, mine) => paired && !state.computers[state.active] && (mine ?? state.active) === state.active;
+
 function toggleHold(place, mine) {
   if (mine === undefined && onMockPin("hold", place)) return pressPin("hold", place);
   const hand = String(current().hand);
@@ -54,7 +56,7 @@ function inHand(state, mine, fresh) {
   const [latest] = state.recent_throws;
   const held = state.held_at;
   const kept = among(state.hand, state.kept);
-  const usable = paired && !state.computers[state.active] && (mine ?? state.active) === state.active;
+  const usable = mayThrow(state, mine);
   const slots = state.hand.map((face, place) =>
     slot(
       `${held[place] ? "held" : ""} ${fresh && !kept[place] ? "landing" : ""}`,

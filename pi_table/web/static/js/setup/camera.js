@@ -34,6 +34,7 @@ export function showCamera(state) {
   const working = state.camera.state === "ok";
   const viewfinder = byId("viewfinder");
   setText(byId("camera-state"), state.demo ? t("setup.simulated") : t(`common.camera_${state.camera.state}_state`));
+  byId("camera-state").hidden = working && !state.demo;
   byId("camera").hidden = !working;
   if (working && !viewfinder.querySelector("img")) {
     viewfinder.prepend(livePicture(t("common.camera_picture"), { annotated: true }));

@@ -1,0 +1,39 @@
+"""What can be told of a broken layout without looking at it."""
+
+from playwright.sync_api import Page
+
+_FAULTS = """(mustFit) => {
+  const faults = [];
+  const within = [...document.querySelectorAll("dialog[open]")].pop() ?? document.body;
+  const seen = (element) => element.checkVisibility({ visibilityProperty: true }) && element.offsetWidth > 1;
+  const all = (selector, root = within) => [...root.querySelectorAll(selector)].filter(seen);
+  const name = (element) => `${element.id || element.className || element.tagName} "${element.textContent.slice(0, 24).trim()}"`;
+  const box = (element) => element.getBoundingClientRect();
+
+  for (const scroller of [document.documentElement, document.querySelector("main"), within]) {
+    if (scroller.scrollWidth > scroller.clientWidth + 1) faults.push(`${scroller.tagName} scrolls sideways`);
+    if (mustFit && scroller.scrollHeight > scroller.clientHeight + 1) faults.push(`${scroller.tagName} scrolls`);
+  }
+  for (const target of all("button, a, input, select, summary")) {
+    const { width, height } = box(target.type === "checkbox" ? target.closest("label") : target);
+    if (Math.min(width, height) < 43.9) faults.push(`${name(target)} is ${Math.round(width)}x${Math.round(height)}`);
+  }
+  for (const label of all(".button, .hold, .swap, .buzzer, #round, .need, .ware, #crib li")) {
+    if (label.scrollWidth > label.clientWidth + 1) faults.push(`${name(label)} is cut off`);
+  }
+  for (const frame of all(".bar, .player, #stage, #tray, .caption, .desk, #controls, #crib li, #shop, #wares, .keys")) {
+    const outer = box(frame);
+    for (const child of all(":scope > *", frame)) {
+      const { left, top, right, bottom } = box(child);
+      const over = Math.max(outer.left - left, outer.top - top, right - outer.right, bottom - outer.bottom);
+      if (over > 2) faults.push(`${name(child)} sticks ${Math.round(over)} px out of ${frame.id || frame.className}`);
+    }
+  }
+  return faults;
+}"""
+
+
+def layout_faults(page: Page, *, must_fit: bool) -> list[str]:
+    """Scrolling sideways, or at all if the page `must_fit`; targets under 44 px; and things that outgrow their place."""
+    faults: list[str] = page.evaluate(_FAULTS, must_fit)
+    return faults

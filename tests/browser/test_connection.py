@@ -1,0 +1,100 @@
+from contextlib import closing
+
+import pytest
+from playwright.sync_api import expect
+
+from scripts.bench_page import BUDGET_KB, first_load_bytes
+from scripts.dashboard.scenes import FAMILIES
+from scripts.dashboard.wifi import WiFi
+from tests.browser.kit import expect_scores, failing_requests, pause, tap
+
+SET_HIDDEN = """(hidden) => {
+  Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+  document.dispatchEvent(new Event("visibilitychange"));
+}"""
+
+
+@pytest.fixture(autouse=True)
+def game(site):
+    site.start("Anna", "Boris")
+
+
+def test_a_link_that_dies_in_silence_is_noticed_and_replaced(site, screen):
+    page = screen(None)
+    with closing(WiFi(site.port)) as wifi, failing_requests(page):
+        page.goto(wifi.url)
+        site.turn(2, 2, 2, 1, 3)
+        expect_scores(page, 2, 0)
+        wifi.up = False
+        site.turn(1, 1, 2, 3, 4)
+        expect(page.locator("#out-of-touch")).to_be_visible()
+        expect_scores(page, 2, 0)
+        with page.expect_response("**/api/events"):
+            wifi.up = True
+        expect_scores(page, 2, -1)
+        expect(page.locator("#out-of-touch")).to_be_hidden()
+        page.goto("about:blank")
+
+
+def test_a_screen_that_is_refused_a_stream_still_keeps_up(site, screen):
+    page = screen(None)
+    page.route("**/api/events", lambda route: route.fulfill(status=429))
+    with failing_requests(page):
+        page.goto(site.url())
+        site.turn(2, 2, 2, 1, 3)
+        expect_scores(page, 2, 0)
+        with page.expect_response(lambda response: response.url.endswith("/events") and response.ok):
+            page.unroute("**/api/events")
+
+
+def test_a_tap_on_a_screen_that_slept_does_nothing_and_waking_catches_up(site, screen):
+    site.throw(2, 2, 2, 1, 3)
+    page = screen()
+    page.evaluate(SET_HIDDEN, True)
+    site.act({"type": "stand"})
+    site.throw(1, 1, 2, 3, 4)
+    revision = site["revision"]
+    with failing_requests(page):
+        tap(page, "Done")
+        expect(page.locator("#toast")).to_have_text("The game had moved on. Have another look.")
+    assert site["revision"] == revision
+    expect_scores(page, 0, 0)
+    page.evaluate(SET_HIDDEN, False)
+    expect_scores(page, 2, 0)
+
+
+def test_a_double_tap_acts_once_even_when_the_answer_comes_between(site, screen):
+    for _ in range(2):
+        site.throw(2, 2, 2, 1, 3)
+    page = screen()
+    page.evaluate("() => { const frozen = performance.now(); performance.now = () => frozen + skippedMs; }")
+    sent = []
+    page.on("request", lambda request: request.method == "POST" and sent.append(request.post_data_json["type"]))
+    undo = page.get_by_role("button", name="Undo")
+    undo.click()
+    expect(page.locator(".counter")).to_have_text("Throw 1 of 3")
+    undo.click()
+    pause(page)
+    page.get_by_role("button", name="Done").dblclick()
+    expect_scores(page, 2, 0)
+    assert sent == ["undo", "stand"]
+
+
+def test_a_heartbeat_leaves_the_focus_and_a_half_entered_throw_alone(site, screen):
+    page = screen()
+    page.locator("#keypad").get_by_role("button", name="4").focus()
+    page.keyboard.press("Enter")
+    page.keyboard.type("45")
+    page.keyboard.press("Backspace")
+    page.evaluate(
+        "async () => { const live = await import('/static/js/live.js'); live.accept({ ...live.current() }); }"
+    )
+    page.keyboard.press("Enter")
+    page.keyboard.type("12")
+    expect(page.locator(".worth")).to_have_text("Three alike+4")
+    assert site["hand"] == [1, 2, 4, 4, 4]
+
+
+def test_the_heaviest_first_load_is_within_its_budget(site, screen):
+    site.start(*FAMILIES["ru"], chances=True, hints=True)
+    assert 50_000 < first_load_bytes(site, screen(None, "ru"), ".shares") < BUDGET_KB * 1000

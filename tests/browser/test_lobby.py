@@ -1,0 +1,53 @@
+from playwright.sync_api import expect
+
+from tests.browser.kit import expect_scores, tap
+
+
+def test_the_lobby_remembers_names_and_sets_seats_rules_and_aids(site, screen):
+    site.start("Granny", "Misha")
+    site.start("Anna", "Boris")
+    site.turn(5, 5, 5, 1, 2)
+    page = screen("/#new")
+    tap(page, "Granny")
+    tap(page, "Move player 3 up")
+    tap(page, "Remove player 1")
+    tap(page, "Computer")
+    page.get_by_label("Strength of the computer in seat 3").select_option("Strong")
+    tap(page, "Move player 3 up")
+    tap(page, page.get_by_text("House rules and help"))
+    for aid in ("Show win chances", "Offer hints"):
+        expect(page.get_by_label(aid)).not_to_be_checked()
+    page.get_by_label("Offer hints").check()
+    page.get_by_label("A player loses on reaching").select_option("-21")
+
+    page.get_by_label("Seconds to buzz").fill("0")
+    tap(page, "Start the game")
+    expect(page.locator("#toast")).to_have_text("Give a time from 1 to 600 seconds.")
+    page.get_by_label("Seconds to buzz").fill("8")
+
+    tap(page, "Start the game")
+    tap(page, "Cancel")
+    assert site["scores"] == [5, 0]
+    tap(page, "Start the game")
+    tap(page, "Start a new game")
+    expect_scores(page, 0, 0, 0)
+    expect(page.locator("#lobby")).to_be_hidden()
+    assert (site["players"], site["computers"]) == (["Granny", "Robo", "Boris"], [None, "strong", None])
+    assert (site["hints"], site["chances"]) == (True, False)
+    assert site["rules"] == {"shop_seconds": 8, "choose_seconds": 20, "bust_at": -21}
+
+    page.goto(site.url("/history"))
+    tap(page, page.get_by_role("button", name="Play on").first)
+    tap(page, page.locator("dialog[open]").get_by_role("button", name="Play on"))
+    expect_scores(page, 5, 0)
+
+
+def test_the_language_follows_the_browser_until_it_is_switched(site, screen):
+    page = screen(language="ru")
+    tap(page, "Начать игру")
+    expect(page.locator("#headline")).to_have_text("Игрок 1, бросайте пять кубиков")
+    tap(page, "Меню")
+    tap(page, page.locator("#menu").get_by_role("button", name="English"))
+    expect(page.locator("#headline")).to_have_text("Игрок 1, throw five dice")
+    page.goto(site.url("/rules"))
+    expect(page.locator("main")).to_contain_text("Pavel Evgenyevich Skachkov")

@@ -1,0 +1,102 @@
+"""The catalogues, against the pages and against every code that the table can send. These need no browser."""
+
+import ast
+import re
+from pathlib import Path
+
+import pytest
+
+from engine.actions import Strength
+from engine.scoring import Combination
+from pi_table.web import texts
+from tests.web_kit import app_of
+from vision.reading import DOUBTS
+
+ROOT = Path(__file__).resolve().parents[2]
+WEB = ROOT / "pi_table" / "web"
+SECTIONS = sorted(path.stem for path in texts.FOLDER.glob("*.toml"))
+ENTRIES = {f"{name}.{entry}": words for name in SECTIONS for entry, words in texts.section(name).items()}
+PLURAL_FORMS = {"en": 2, "ru": 3}
+CODE_CARRIERS = {"Refusal", "IllegalAction", "MalformedAction", "StoreError", "CameraError", "PanelError", "Notice"}
+
+
+def nodes_in(*packages):
+    paths = (path for package in packages for path in (ROOT / package).rglob("*.py"))
+    return [node for path in paths for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))]
+
+
+def words_in(nodes):
+    constants = (part.value for node in nodes for part in ast.walk(node) if isinstance(part, ast.Constant))
+    return {value for value in constants if isinstance(value, str) and re.fullmatch(r"[a-z_]+", value)}
+
+
+def codes_in_the_source():
+    given = []
+    for call in (node for node in nodes_in("engine", "hardware", "pi_table") if isinstance(node, ast.Call)):
+        name = ast.unparse(call.func)
+        given += [keyword.value for keyword in call.keywords if keyword.arg == "code"]
+        if name in CODE_CARRIERS or (name == "super().__init__" and len(call.args) == 2 and call.keywords):
+            given += call.args[:1]
+        elif name == "CameraStatus":
+            given += call.args[1:2]
+    return words_in(node for node in given if isinstance(node, ast.Constant | ast.IfExp)) - {"knock"}
+
+
+@pytest.mark.parametrize("language", texts.LANGUAGES)
+def test_every_entry_is_whole_in_each_language(language):
+    for key, words in ENTRIES.items():
+        assert words.get(language, "").strip(), key
+        values = [set(re.findall(r"\{(\w+)\}", words[code])) for code in ("en", language)]
+        assert values[0] == values[1], key
+        for forms in re.findall(r"\{\w+\|([^}]*)\}", words[language]):
+            assert len(forms.split("|")) == PLURAL_FORMS[language], key
+
+
+def test_every_key_that_a_page_names_exists():
+    source = "".join(path.read_text(encoding="utf-8") for kind in ("*.js", "*.html") for path in WEB.rglob(kind))
+    named = set(re.findall(rf'"((?:{"|".join(SECTIONS)})\.\w*[a-z0-9])"', source))
+    named = {key for key in named if not key.endswith((".js", ".html"))}
+    built = [
+        *(f"common.hand_{kind}" for kind in Combination),
+        *(f"rules.scores_{kind}" for kind in Combination),
+        *(f"lobby.{strength}" for strength in Strength),
+        *(f"game.a_{face}" for face in range(1, 7)),
+        *(f"game.after_{kind}" for kind in ("undo", "correct", "retract", "handover")),
+        *(f"common.camera_{state}_state" for state in ("none", "starting", "ok", "failed", "ended")),
+        *(f"fairness.{verdict}{end}" for verdict in ("fair", "doubtful", "unfair") for end in ("", "_advice")),
+        *(f"setup.focus_{verdict}" for verdict in ("good", "soft", "unknown")),
+        *(f"setup.light_{verdict}" for verdict in ("good", "dark", "bright")),
+        *(f"setup.size_{verdict}" for verdict in ("good", "small", "large", "unknown")),
+    ]
+    assert len(named) > 200
+    assert named.union(built) - ENTRIES.keys() == set()
+
+
+def test_every_refusal_and_notice_is_translated():
+    codes = codes_in_the_source()
+    assert {"cannot_afford", "bad_name", "camera_stalled", "no_such_game", "disk_full", "wrong_code"} <= codes
+    assert codes - texts.section("codes").keys() == set()
+
+
+def test_every_doubt_is_translated():
+    paths = [ROOT / "vision" / "tracker.py", *(ROOT / "vision" / "tracking").glob("*.py")]
+    lines = [line for path in paths for line in path.read_text(encoding="utf-8").splitlines()]
+    raised = "\n".join(line for line in lines if re.search(r"doubt|puzzle|sight\(", line))
+    doubts = set(re.findall(r'"([a-z_]+)"', raised)) | DOUBTS.keys()
+    assert {"cocked", "too_many", "knocked"} <= doubts
+    assert doubts - texts.section("doubts").keys() == set()
+
+
+@pytest.mark.parametrize(
+    ("header", "language"),
+    [
+        ("", "en"),
+        ("ru-RU,ru;q=0.9,en;q=0.8", "ru"),
+        ("de,en;q=0.5,ru;q=0.7", "ru"),
+        ("en-US,ru;q=0.9", "en"),
+        ("ru;q=0", "en"),
+    ],
+)
+def test_the_language_is_the_browsers_first_that_the_table_speaks(kit, header, language):
+    page = app_of(kit).test_client().get("/rules", headers={"Accept-Language": header})
+    assert f'<html lang="{language}"' in page.text
