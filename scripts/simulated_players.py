@@ -191,8 +191,12 @@ class Players:
 
     def _answer_questions(self) -> None:
         """Done accepts a right guess. A wrong one has people straighten the dice, one by one."""
-        if self._room.throws_counted == self.truth.throw_count:
-            self._room.film(0.8)  # No tone yet: the table is taking a second look.
+        latest = self._room.screen["recent_throws"][:1]
+        if not latest or (latest[0]["number"], tuple(latest[0]["dice"])) != (
+            self.truth.throw_count + 1,
+            self._tray.values,
+        ):
+            self._room.film(1)  # The table may be taking a second look.
         if not self._room.screen["question"]:
             return
         self.tally["question"] += 1

@@ -43,11 +43,6 @@ class Room:
     def screen(self) -> dict[str, Any]:
         return self.table.view()
 
-    @property
-    def throws_counted(self) -> int:
-        game = self.table.snapshot.game
-        return game.state.throw_count if game else 0
-
     def film(self, seconds: float = 0) -> None:
         """Let all that is planned in the tray happen, and then `seconds` more."""
         self.tray.wait(seconds)

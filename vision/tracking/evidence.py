@@ -46,10 +46,7 @@ def apart(one: Die, other: Die) -> float:
 
 
 class Spot:
-    """Keeps an eye on one lying die, to know when it was last there and what was near it when it went.
-
-    The place is `vacated` once a hand has come and gone, and has not left the die as it was.
-    """
+    """Keeps an eye on one lying die, to know when it was last there and what was near it when it went."""
 
     def __init__(self, die: Die, image: Image, motion: Motion) -> None:
         self.die = die
@@ -58,7 +55,7 @@ class Spot:
         self._lost_at: float | None = None
         self._hand_about = False
         self._frames_covered = 0
-        self.vacated = False
+        self._vacated_at = math.inf
         body = _crop(image, die, 0.7, 8).reshape(-1, 3).astype(np.float32)
         self.colour = np.median(body, axis=0)
 
@@ -74,11 +71,11 @@ class Spot:
         if motion.t - self._lost_at < 0.35:
             self._frames_covered += motion.covered_at(self.die, reach=0.2) == motion.t
         elif self._frames_covered and motion.covered_at(self.die, reach=0.6) < motion.t - 0.1:
-            self.vacated = True
+            self._vacated_at = min(self._vacated_at, motion.t)
 
     def taken(self, motion: Motion) -> bool:
         """Whether a hand moved the die from here, and not another die or a bump."""
-        if self.vacated:
+        if self._vacated_at < math.inf:
             return True
         if self._lost_at is None:
             return motion.covered_at(self.die) > motion.seen_at(self.die)  # Turned on the spot, if anything.
@@ -86,6 +83,10 @@ class Spot:
             roll.t for roll in motion.rolls if -0.15 <= roll.t - self._lost_at <= 0.22 and roll.distance(self.die) < 3
         }
         return self._frames_covered >= max(1, len(frames)) or (self._hand_about and len(frames) < 2)
+
+    def was_bare_before(self, seen: Sighting) -> bool:
+        """Whether a hand had come and gone, and taken the die, before the one seen began to roll."""
+        return seen.way is Way.ROLLED and self._vacated_at <= seen.began_at
 
     def may_have_become(self, seen: Sighting) -> bool:
         """A die that is struck rolls on at once, so it is none that only began to roll later."""
@@ -110,7 +111,9 @@ def sight(die: Die, doubt: str | None, image: Image, motion: Motion, knocks: Ite
     travel = max((_reach(roll, die) for roll in path), default=0.0)
     # If the hand was there at the end, what seemed to roll may have been a fingertip.
     hand_at_end = bool(path) and motion.covered_at(die) >= path[0].t
-    if (frames >= 2 and (travel > 1.5 or not hand_at_end)) or (frames == 1 and not handled and not blind):
+    alone = bool(path) and not hand_at_end and not any(roll.hand_about for roll in path[:2])
+    enough = 3 if all(roll.hand_about for roll in path) else 2
+    if (frames >= enough and travel > 1.5) or (alone and (frames >= 2 or not (handled or blind))):
         way = Way.ROLLED
     else:
         way = Way.UNSEEN if blind else Way.SET_DOWN

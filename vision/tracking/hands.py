@@ -9,7 +9,9 @@ from vision.reading import Image
 from vision.tracking.thumbnails import Mask, Reference, despeckle, grow, is_imprint, joined, select, spans
 
 # Areas are in die faces. Five touching dice with their shadows stay below the largest.
-_WRIST, _HAND_AT_EDGE, _ARM, _HAND_ANYWHERE = 1.5, 4.5, 9, 22
+_WRIST, _FINGERS, _HAND_AT_EDGE, _ARM, _HAND_ANYWHERE = 1.5, 3.5, 4.5, 9, 22
+RIM = 1.6
+"""Skin may not show against the tray's rim, so fingers can begin this many die sizes inside the picture."""
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,9 @@ class Foreground:
         return cls(nothing, nothing, nothing, nothing, nothing, upset=False)
 
 
-def find_foreground(thumbnail: Image, tray: Reference, stirring: Mask, die_px: float, *, relit: bool) -> Foreground:
+def find_foreground(
+    thumbnail: Image, tray: Reference, stirring: Mask, last_reach: Mask, die_px: float, *, relit: bool
+) -> Foreground:
     """`stirring` is where something has just moved, and `relit` whether the light on the tray has changed."""
     changes = tray.changes(thumbnail)
     solid = tray.solid(thumbnail, changes)
@@ -43,10 +47,13 @@ def find_foreground(thumbnail: Image, tray: Reference, stirring: Mask, die_px: f
     left, top, width, height, pixels = stats.T
     area = pixels / die_px**2
     area[0] = 0
-    at_edge = (left == 0) | (top == 0) | (left + width == solid.shape[1]) | (top + height == solid.shape[0])
+    margin = np.min([left, top, solid.shape[1] - left - width, solid.shape[0] - top - height], axis=0)
+    at_edge, at_rim = margin == 0, margin < RIM * die_px
 
     hand = imprint = arm = np.zeros_like(solid)
-    if (is_wrist := at_edge & (area > _WRIST)).any():
+    was_hand = np.bincount(labels[(last_reach & stirring) > 0], minlength=count) > pixels / 2
+    is_fingers = at_rim & was_hand & (area > _FINGERS)
+    if (is_wrist := is_fingers | (at_edge & (area > _WRIST))).any():
         reaching = joined(regions, select(labels, is_wrist) & solid)
         arm = reaching if cv2.countNonZero(reaching) > _ARM * die_px**2 else arm
     on_arm = np.bincount(labels[arm > 0], minlength=count) > 0
@@ -65,4 +72,6 @@ def find_foreground(thumbnail: Image, tray: Reference, stirring: Mask, die_px: f
         hand = hand | shape
     hand = hand | (changes & grow(hand, 0.8 * die_px))
     loose = select(labels, ~is_large & ~at_edge & (area > 0))
-    return Foreground(hand, hand if upset else hand | arm, solid & ~hand, loose, imprint, upset)
+    return Foreground(
+        hand, hand if upset else hand | arm | select(labels, is_fingers), solid & ~hand, loose, imprint, upset
+    )

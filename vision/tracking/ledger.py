@@ -108,7 +108,7 @@ class Ledger:
         here = min(new, key=lambda seen: apart(seen.die, die.spot.die), default=None)
         if here is not None and apart(here.die, die.spot.die) > _SAME_PLACE:
             here = None
-        if here is not None and die.spot.vacated and here.way is Way.ROLLED and here.travel > 2 * _ROLL:
+        if here is not None and die.spot.was_bare_before(here) and here.travel > _ROLL:
             return False  # Another throw has ended on the very same spot.
         if here is not None and here.die.value == die.face:
             new.remove(here)
@@ -146,6 +146,8 @@ class Ledger:
         pairs.sort(key=lambda pair: pair[0])
         for distance, die, seen in pairs:
             if die not in moved or seen not in new or seen.die.value not in (die.face, die.value):
+                continue
+            if die.spot.was_bare_before(seen):
                 continue
             shaken = motion.upset_at > motion.seen_at(seen.die)
             flicked = seen.way is Way.ROLLED and seen.travel < _ROLL and not seen.landed and die not in struck

@@ -10,7 +10,7 @@ import numpy as np
 
 from vision.events import Region
 from vision.reading import Die, Image
-from vision.tracking.hands import Foreground, find_foreground
+from vision.tracking.hands import RIM, Foreground, find_foreground
 from vision.tracking.thumbnails import SQUARE, Mask, Reference, grow, has_shifted, is_imprint, shrink, spans
 
 THUMBNAIL_PIXELS = 192 * 144
@@ -32,6 +32,7 @@ class Roll:
     top: float
     right: float
     bottom: float
+    hand_about: bool
 
     def distance(self, die: Die) -> float:
         """From the die's centre to the nearest point of the box, in die sizes."""
@@ -93,10 +94,11 @@ class Motion:
             self.gap_at = t
         if self.upset:
             self.upset_at = t
+        if not self.upset:
+            self._forget_fingertips()
         if not (self.upset and spans(moved)):
-            self._note_rolls(
-                moved & self._front.loose & self._inside & ~self._grow(self._front.reach | reach_before, 0.4)
-            )
+            reach = self._grow(self._front.reach | reach_before, 0.4)
+            self._note_rolls(moved & self._front.loose & self._inside & ~reach, cv2.countNonZero(reach) > 0)
         return True
 
     def take_stock(self) -> None:
@@ -216,13 +218,28 @@ class Motion:
         self._tray = Reference(np.where(where[..., None], self._levelled, self._tray.thumbnail), _TRAY_SLACK_PX)
 
     def _find_hand(self) -> None:
-        relit = self._relit > 0.15
-        self._front = find_foreground(self._levelled, self._tray, self._stirred_lately(), self._die_px, relit=relit)
+        relit, stirring = self._relit > 0.15, self._stirred_lately()
+        self._front = find_foreground(
+            self._levelled, self._tray, stirring, self._front.reach, self._die_px, relit=relit
+        )
         self.hand_in_view, self.upset = cv2.countNonZero(self._front.hand) > 0, self._front.upset
         if cv2.countNonZero(self._front.imprint):
             self._learn(self._grow(self._front.imprint, 0.3) > 0)
 
-    def _note_rolls(self, free: Mask) -> None:
+    def _forget_fingertips(self) -> None:
+        """What moved just inside the rim, where a hand now is, was that hand on its way in."""
+        recent = []
+        while self.rolls and self.t - self.rolls[-1].t < 0.25:
+            recent.append(self.rolls.pop())
+        for roll in reversed(recent):
+            left, top, right, bottom = (
+                round(edge * self._scale) for edge in (roll.left, roll.top, roll.right, roll.bottom)
+            )
+            margin = min(left, top, self._size[0] - right, self._size[1] - bottom)
+            if margin > RIM * self._die_px or self._front.reach[top:bottom, left:right].mean() < 128:
+                self.rolls.append(roll)
+
+    def _note_rolls(self, free: Mask, hand_about: bool) -> None:
         if cv2.countNonZero(free) < _SPECK_PIXELS:
             return
         _, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(free, SQUARE))
@@ -230,7 +247,8 @@ class Motion:
         for (left, top, width, height, _), count in zip(stats[1:].tolist(), pixels[1:], strict=True):
             if count >= max(_SPECK_PIXELS, self._die_px**2 / 16) and min(width, height) > self._die_px / 2:
                 box = (left, top, left + width, top + height)
-                self.rolls.append(Roll(self.t, *(edge / self._scale for edge in box)))
+                left, top, right, bottom = (edge / self._scale for edge in box)
+                self.rolls.append(Roll(self.t, left, top, right, bottom, hand_about))
 
 
 def _region_mask(shape: tuple[int, ...], region: Region | None) -> Mask:
