@@ -1,5 +1,9 @@
 """The tracker under other frame rates, looks and faults, and with the vibration sensor."""
 
+import math
+from dataclasses import replace
+
+import cv2
 import numpy as np
 import pytest
 
@@ -88,6 +92,29 @@ def test_dice_thrown_while_the_camera_was_away_are_no_throw():
     scene.tracker.reset()
     assert scene.film(1.5) == []
     assert throws(scene.rethrow(scene.dice[3:], 4, 6)) == [((4, 4, 4, 4, 6), (4, 4, 4))]
+
+
+def test_dice_of_another_size_are_read_as_well():
+    scene = Scene()
+    plain = scene.tray.frame
+    scene.tray.frame = lambda t: cv2.copyMakeBorder(plain(t), 360, 360, 480, 480, cv2.BORDER_REPLICATE)
+    scene.first_throw(*HAND)
+    scene.tray.pick_up(scene.dice)
+    scene.film()
+    scene.tray.frame = lambda t: cv2.resize(plain(t), (1600, 1200))
+    scene.film()
+    scene.tray.throw(scene.dice, (4, 4, 4, 1, 2))
+    assert throws(scene.film()) == [((1, 2, 4, 4, 4), ())]
+
+
+def test_a_die_that_still_rocks_is_not_reported_yet():
+    scene = Scene()
+    scene.film()
+    scene.tray.throw(scene.dice, HAND)
+    die, rest = scene.dice[0], scene.dice[0].pose
+    die.track.move(scene.tray.now, 0.4, lambda moment: replace(rest, x=rest.x + 0.012 * math.cos(6 * math.pi * moment)))
+    (throw,) = scene.film(1)
+    assert throw.t > scene.tray.now - 0.6
 
 
 def test_only_dice_in_the_region_count():

@@ -4,12 +4,13 @@ from collections import deque
 from dataclasses import replace
 
 from vision.events import Event, Expectation, Region, Status, Throw, Turned
+from vision.reader import Reader
 from vision.reading import Die, Image, Reading
 from vision.tracking.evidence import Sighting, Way, apart, rocks, sight
 from vision.tracking.ledger import Ledger
 from vision.tracking.motion import NEVER, REST_SECONDS, Motion
 from vision.tracking.rulings import MISSING_SECONDS, Rulings
-from vision.tracking.tray_reader import GUESS, DiceReader, TrayReader
+from vision.tracking.tray_reader import GUESS, TrayReader
 
 _PATIENCE_SECONDS = 0.55  # A doubtful reading gets this long to clear up before it becomes a question.
 _CALM_SECONDS = 0.12  # A die that has rocked must lie dead still for this long.
@@ -24,7 +25,7 @@ class Tracker:
     One thread calls `feed` and `reset`. Any thread may call `knock`, and set `region` and `expect`.
     """
 
-    def __init__(self, reader: DiceReader | None = None, *, count: int = 5) -> None:
+    def __init__(self, reader: Reader | None = None, *, count: int = 5) -> None:
         self.region: Region | None = None
         self.expect = Expectation()
         self._reader = TrayReader(reader, count)
@@ -126,6 +127,11 @@ class Tracker:
             return in_view(die) and (known or motion.is_new(die))
 
         found = self._reader.read(image, self._previous, self._view[1], afresh=self._looking_again)
+        rolled = bool(motion.rolls) and motion.rolls[-1].t > self._read_at
+        too_few = len(found.dice) < self._count - len(expect.held)
+        if rolled and clear and too_few and self._reader.die_size and not self._looking_again:
+            # These may be other dice, too large or too small for a search at the old size.
+            found = self._reader.read(image, self._previous, self._view[1], afresh=True)
         knocks = list(self._knocks)
         sightings = [sight(die, doubt, image, motion, knocks) for die, doubt in found.dice if counts(die, doubt)]
         unread = self._unread(sightings, image, motion) if len(sightings) < self._count else []

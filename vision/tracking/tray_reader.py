@@ -3,21 +3,12 @@
 import math
 import statistics
 from dataclasses import dataclass, replace
-from typing import Protocol
 
 from vision.events import Region
 from vision.reader import Reader
 from vision.reading import Die, Doubt, Image, Reading
 
 GUESS = 1  # The value offered for a die of which nothing can be read.
-
-
-class DiceReader(Protocol):
-    """What the tracker needs of `vision.reader.Reader`."""
-
-    def read(self, image: Image, *, die_size: float | None = None) -> Reading: ...
-
-    def look(self, image: Image, dice: list[Die]) -> list[Die | None]: ...
 
 
 @dataclass(frozen=True)
@@ -29,9 +20,9 @@ class Found:
 
 
 class TrayReader:
-    """Learns the size of the dice from sure throws, and forgets it as soon as it stops working."""
+    """Learns the size of the dice from each sure throw, which makes the next read quicker."""
 
-    def __init__(self, reader: DiceReader | None, count: int) -> None:
+    def __init__(self, reader: Reader | None, count: int) -> None:
         self._reader = reader or Reader()
         self._count = count
         self.die_size: float | None = None
@@ -39,7 +30,6 @@ class TrayReader:
     def read(self, image: Image, previous: Image | None, region: Region | None, *, afresh: bool) -> Found:
         """Read `image`, and check it against the frame before. `afresh` makes no use of the known size."""
         reading = self._read_region(image, region, None if afresh else self.die_size)
-        reading = _without_figments(reading, self._count)
         dice = _blame(reading)
         if previous is not None and reading.dice:
             again = self._reader.look(previous, list(reading.dice))
@@ -53,7 +43,7 @@ class TrayReader:
 
     def _read_region(self, image: Image, region: Region | None, die_size: float | None) -> Reading:
         if region is None:
-            return self._reader.read(image, die_size=die_size)
+            return self._reader.read(image, die_size=die_size, expected=self._count)
         height, width = image.shape[:2]
         left, top, right, bottom = (
             region.left * width,
@@ -63,22 +53,15 @@ class TrayReader:
         )
         margin = 0.06 * max(width, height)  # A die against the wall reaches over the region's edge.
         x, y = max(0, int(left - margin)), max(0, int(top - margin))
-        reading = self._reader.read(image[y : int(bottom + margin) + 1, x : int(right + margin) + 1], die_size=die_size)
+        reading = self._reader.read(
+            image[y : int(bottom + margin) + 1, x : int(right + margin) + 1], die_size=die_size, expected=self._count
+        )
         dice = [replace(die, x=die.x + x, y=die.y + y) for die in reading.dice]
         doubts = [replace(doubt, x=doubt.x + x, y=doubt.y + y) for doubt in reading.doubts]
         return Reading(
             tuple(die for die in dice if left <= die.x <= right and top <= die.y <= bottom),
             tuple(doubt for doubt in doubts if left <= doubt.x <= right and top <= doubt.y <= bottom),
         )
-
-
-def _without_figments(reading: Reading, count: int) -> Reading:
-    """With the whole set accounted for, what only may be a die is a side face, a shadow or a stain."""
-    maybe = [doubt for doubt in reading.doubts if doubt.kind == "maybe_die"]
-    dice = tuple(die for die in reading.dice if all(_distance(die, doubt) > 0.1 * die.size for doubt in maybe))
-    if len(dice) < count:
-        return reading
-    return Reading(dice, tuple(doubt for doubt in reading.doubts if doubt not in maybe))
 
 
 def _blame(reading: Reading) -> list[tuple[Die, str | None]]:
