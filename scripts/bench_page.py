@@ -23,7 +23,7 @@ from scripts.dashboard.wifi import WiFi
 BUDGET_MS = 100
 BUDGET_KB = 150
 BUDGET_CATCH_UP_SECONDS = 3
-OUTAGES_SECONDS = (0.2, 1, 2, 4, 8)
+OUTAGES_SECONDS = (0.2, 2, 5)
 
 # The page is not given the request's answer, so it learns of the action only from its event stream.
 _TIME_TO_PAINT = """async (action) => {
@@ -45,6 +45,7 @@ _BYTES_LOADED = """() => [...performance.getEntriesByType("navigation"), ...perf
 def first_load_bytes(site: Site, page: Page, ready: str = "#tray .die") -> int:
     """All that an empty cache fetches for the screen, headers included."""
     visit(site, page, "/", ready)
+    shown(site, page)
     loaded: int = page.evaluate(_BYTES_LOADED)
     return loaded
 
@@ -82,6 +83,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     with TemporaryDirectory() as data, closing(Site(Path(data))) as site, chromium() as browser:
         site.open()
+        page = new_page(browser, "ru")
+        print(f"First load, ru, the lobby: {first_load_bytes(site, page, '.code') / 1000:.0f} kB (budget {BUDGET_KB})")
+        page.context.close()
         for aids, ready in ((True, ".shares"), (False, "#tray .die")):
             site.start(*FAMILIES["ru"], chances=aids, hints=aids)
             for language in FAMILIES:
@@ -97,8 +101,9 @@ def main(argv: Sequence[str] | None = None) -> int:
             for action in turn(site):
                 times.append(page.evaluate(_TIME_TO_PAINT, action))
                 baselines.append(page.evaluate(_TIME_TO_PAINT, None))
-        slowest = max(seconds_to_catch_up(site, page, seconds) for seconds in OUTAGES_SECONDS)
-    print(f"Up to date after lost Wi-Fi: {slowest:.1f} s at worst (budget {BUDGET_CATCH_UP_SECONDS})")
+        for outage in OUTAGES_SECONDS:
+            late = seconds_to_catch_up(site, page, outage)
+            print(f"Up to date after {outage} s without Wi-Fi: {late:.1f} s (budget {BUDGET_CATCH_UP_SECONDS})")
     median, baseline = statistics.median(times), statistics.median(baselines)
     print(
         f"Action to paint, 6 players: median {median:.0f} ms ({median / baseline:.1f} of the baseline's"

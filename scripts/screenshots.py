@@ -77,8 +77,9 @@ def main(argv: Sequence[str] = ()) -> int:
     parser = argparse.ArgumentParser(prog="python -m scripts.screenshots", description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--readme", action="store_true", help="make only the pictures of docs/images")
-    for flag, choices in {"languages": scenes.FAMILIES, "sizes": sizes, "casts": CASTS, "tours": TOURS}.items():
-        parser.add_argument(f"--{flag}", nargs="+", choices=list(choices), default=list(choices))
+    filters = {"languages": list(scenes.FAMILIES), "sizes": list(sizes), "casts": list(CASTS), "tours": list(TOURS)}
+    for flag, choices in filters.items():
+        parser.add_argument(f"--{flag}", nargs="+", choices=choices, default=choices)
     args = parser.parse_args(argv)
     args.folder.mkdir(parents=True, exist_ok=True)
     with chromium() as browser:

@@ -7,7 +7,7 @@ _FAULTS = """(mustFit) => {
   const within = [...document.querySelectorAll("dialog[open]")].pop() ?? document.body;
   const seen = (element) => element.checkVisibility({ visibilityProperty: true }) && element.offsetWidth > 1;
   const all = (selector, root = within) => [...root.querySelectorAll(selector)].filter(seen);
-  const name = (element) => `${element.id || element.className || element.tagName} "${element.textContent.slice(0, 24).trim()}"`;
+  const name = ({ id, className, textContent }) => `${id || className} (${textContent.slice(0, 24)})`;
   const box = (element) => element.getBoundingClientRect();
 
   for (const scroller of [document.documentElement, document.querySelector("main"), within]) {
@@ -34,6 +34,6 @@ _FAULTS = """(mustFit) => {
 
 
 def layout_faults(page: Page, *, must_fit: bool) -> list[str]:
-    """Scrolling sideways, or at all if the page `must_fit`; targets under 44 px; and things that outgrow their place."""
+    """Scrolling sideways, or at all if the page `must_fit`; targets under 44 px; and whatever outgrows its place."""
     faults: list[str] = page.evaluate(_FAULTS, must_fit)
     return faults

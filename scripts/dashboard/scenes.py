@@ -45,6 +45,11 @@ def visit(site: Site, page: Page, path: str, ready: str) -> None:
     page.locator(ready).first.wait_for()
 
 
+def _restart(site: Site, page: Page, **parts: bool) -> None:
+    page.goto("about:blank")  # Or it would log the lost connection as an error.
+    site.open(**parts)
+
+
 def _dialog(page: Page, opener: str, ready: str, name: str) -> Iterator[str]:
     page.locator(opener).first.dispatch_event("click")
     page.locator(f"dialog[open] {ready}").first.wait_for()
@@ -67,9 +72,15 @@ def game_tour(site: Site, page: Page, names: Sequence[str]) -> Iterator[str]:
         shown(site, page)
         yield name
 
-    site.open()
+    site.folder.mkdir(exist_ok=True)
+    (site.folder / "settings.json").write_text("unreadable")
+    _restart(site, page)
+    (site.folder / "settings.json").unlink()
     site.act({"type": "new", "players": list(names)})
     visit(site, page, "/", "#keypad")
+    yield from scene("notice")
+    page.locator("#banner button").click()
+    yield from _dialog(page, "#notices", "li", "notices")
     site.throw(6, 6, 1, 2, 3)
     yield from scene("opening")
     for _ in names[1:]:
@@ -82,8 +93,9 @@ def game_tour(site: Site, page: Page, names: Sequence[str]) -> Iterator[str]:
     yield from _dialog(page, "#mend", "li", "mending")
     yield from _dialog(page, "#menu-sheet", "table", "sheet")
     yield from _dialog(page, "#open-menu", "nav", "menu")
+    yield from _dialog(page, "#invite", ".code", "invitation")
 
-    site.open(camera=True, buttons=True)
+    _restart(site, page, camera=True, buttons=True)
     site.sees(6, 6, 6, 4, 5, kept=(6, 6), doubt="cocked")
     visit(site, page, "/", ".view img")
     yield from scene("question")
@@ -114,7 +126,7 @@ def game_tour(site: Site, page: Page, names: Sequence[str]) -> Iterator[str]:
         site.turn(face, face, face, 4, 5)
     yield from scene("over")
 
-    site.open(demo=True)
+    _restart(site, page, demo=True)
     site.start(*names, chances=True, hints=True)
     play_two_rounds(site, len(names))
     site.sees(5, 5, 1, 3, 6)
@@ -126,9 +138,16 @@ def game_tour(site: Site, page: Page, names: Sequence[str]) -> Iterator[str]:
     site.act({"type": "stand"})
     yield from scene("demo-shop")
 
+    site.start(*names)
+    for _ in names:  # Every other player can buy, and has the most swaps that a hand allows.
+        site.turn(6, 6, 6, 4, 5)
+    site.throw(1, 2, 4, 5, 6)
+    site.act({"type": "stand"})
+    yield from scene("crowded-shop")
+
 
 def phone_tour(site: Site, page: Page, names: Sequence[str]) -> Iterator[str]:
-    site.open(camera=True)
+    _restart(site, page, camera=True)
     site.start(*names)
     play_two_rounds(site, len(names))
     visit(site, page, "/phone", "#seating button")
@@ -149,7 +168,7 @@ def phone_tour(site: Site, page: Page, names: Sequence[str]) -> Iterator[str]:
 
 def page_tour(site: Site, page: Page, names: Sequence[str]) -> Iterator[str]:
     """The lobby and the pages around the game. The first game in the history is the one shown turn by turn."""
-    site.open(camera=True, buttons=True)
+    _restart(site, page, camera=True, buttons=True)
     site.start(*names, computers=[*[None] * (len(names) - 1), "medium"] if len(names) > 2 else [None, None])
     site.sees(1, 2, 4, 4, 6)
     visit(site, page, "/#new", ".invitation img")
@@ -173,7 +192,7 @@ def page_tour(site: Site, page: Page, names: Sequence[str]) -> Iterator[str]:
 
 def guest_tour(site: Site, page: Page, names: Sequence[str]) -> Iterator[str]:
     """What a screen that is not paired sees."""
-    site.open()
+    _restart(site, page)
     site.start(*names)
     play_two_rounds(site, len(names))
     site.throw(1, 3, 3, 3, 6)

@@ -57,7 +57,7 @@ def expect_scores(page, *scores):
 
 
 def assert_accessible(page):
-    """Nothing that axe objects to. It cannot judge text on a gradient, so it is shown the colour beneath: the lightest."""
+    """Nothing that axe objects to. It cannot judge text on the felt, so it is shown the felt's lightest colour."""
     page.evaluate("document.body.style.backgroundImage = 'none'")
     violations = Axe().run(page).response["violations"]
     page.evaluate("document.body.style.backgroundImage = ''")

@@ -42,7 +42,8 @@ export async function send(path, body) {
   } catch (refusal) {
     // A screen whose pairing was revoked comes back as one that watches.
     if (refusal.code === "not_paired") location.reload();
-    else complain(refusal);
+    // Whoever loses the race for the shop is about to see who won it.
+    else if (refusal.code !== "stale" || body.type !== "claim") complain(refusal);
     return null;
   }
 }

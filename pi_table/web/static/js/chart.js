@@ -55,7 +55,9 @@ export function lineChart({ label, series, xLabel, yTicks, formatY = number, goa
         "g",
         { "data-seat": seat },
         svg("polyline", { points: points.map(([x, y]) => `${across(x)},${up(y)}`).join(" ") }),
-        points.filter((_, index) => index % stride(MARK_SPACING_PX) === 0).map(([x, y]) => mark(seat, across(x), up(y))),
+        points
+          .filter((_, index) => index % stride(MARK_SPACING_PX) === 0)
+          .map(([x, y]) => mark(seat, across(x), up(y))),
       ),
     ),
   );

@@ -7,7 +7,12 @@ export function openDialog(title, ...content) {
   const dialog = h(
     "dialog",
     { class: "paper", "aria-label": title, onclose: () => dialog.remove() },
-    h("header", {}, h("h2", {}, title), button("quiet round", close, { "aria-label": t("common.close") }, icon("close"))),
+    h(
+      "header",
+      {},
+      h("h2", {}, title),
+      button("quiet round", close, { "aria-label": t("common.close") }, icon("close")),
+    ),
     content,
   );
   document.body.append(dialog);

@@ -6,11 +6,16 @@ export const FACES = [1, 2, 3, 4, 5, 6];
 export const HAND_SIZE = 5;
 
 export const die = (face) =>
-  svg("svg", { class: "die", viewBox: "0 0 20 20", role: "img", "aria-label": face }, svg("use", { href: `#pips-${face}` }));
+  svg(
+    "svg",
+    { class: "die", viewBox: "0 0 20 20", role: "img", "aria-label": face },
+    svg("use", { href: `#pips-${face}` }),
+  );
 
 export const blankDie = () => h("span", { class: "die blank" });
 
-export const diceRow = (faces) => h("span", { class: "dice", role: "img", "aria-label": faces.join(" ") }, faces.map(die));
+export const diceRow = (faces) =>
+  h("span", { class: "dice", role: "img", "aria-label": faces.join(" ") }, faces.map(die));
 
 export const pointsBadge = (points) => h("b", { class: `points ${points < 0 ? "minus" : "plus"}` }, signed(points));
 

@@ -22,7 +22,8 @@ export const h = (tag, attributes, ...children) => dress(document.createElement(
 export const svg = (tag, attributes, ...children) =>
   dress(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
-export const icon = (name) => svg("svg", { class: `icon i-${name}`, "aria-hidden": true }, svg("use", { href: `#i-${name}` }));
+export const icon = (name) =>
+  svg("svg", { class: `icon i-${name}`, "aria-hidden": true }, svg("use", { href: `#i-${name}` }));
 
 export const button = (look, onclick, attributes, ...children) =>
   h("button", { type: "button", class: `button ${look}`, onclick, ...attributes }, children);

@@ -8,6 +8,13 @@ const YEAR_SECONDS = 365 * 24 * 3600;
 byId("open-menu").addEventListener("click", () => byId("menu").showModal());
 byId("menu").addEventListener("click", ({ target }) => target.closest("a, button") && closeDialogs());
 
+// A tap beside a dialog closes it, unless it is the second half of the double tap that opened it.
+addEventListener("click", ({ target, detail, clientX: x, clientY: y }) => {
+  if (!(target instanceof HTMLDialogElement) || detail !== 1) return;
+  const { left, top, right, bottom } = target.getBoundingClientRect();
+  if (x < left || x > right || y < top || y > bottom) target.close();
+});
+
 for (const choice of document.querySelectorAll("[data-language]")) {
   choice.addEventListener("click", () => {
     document.cookie = `language=${choice.dataset.language}; path=/; max-age=${YEAR_SECONDS}; samesite=lax`;

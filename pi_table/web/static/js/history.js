@@ -11,13 +11,27 @@ let before;
 function showWins(players) {
   const most = Math.max(1, ...players.map(({ wins }) => wins));
   const row = ({ name, wins, played }) =>
-    h("li", {}, h("b", { class: "name-tag" }, h("bdi", {}, name)), h("i", { vars: { "--share": wins / most } }), h("span", {}, t("history.wins_of", { wins, played })));
+    h(
+      "li",
+      {},
+      h("b", { class: "name-tag" }, h("bdi", {}, name)),
+      h("i", { vars: { "--share": wins / most } }),
+      h("span", {}, t("history.wins_of", { wins, played })),
+    );
   byId("wins").hidden = players.length === 0;
   fill(byId("wins"), h("h2", {}, t("history.wins")), h("ol", { class: "wins" }, players.map(row)));
 }
 
 const card = (game) =>
-  h("li", { class: "paper summary" }, summary(game, t("history.game_n", { n: String(game.id) }), h("a", { class: "button", href: `/history/${game.id}` }, t("history.turn_by_turn"))));
+  h(
+    "li",
+    { class: "paper summary" },
+    summary(
+      game,
+      t("history.game_n", { n: String(game.id) }),
+      h("a", { class: "button", href: `/history/${game.id}` }, t("history.turn_by_turn")),
+    ),
+  );
 
 async function load() {
   more.disabled = true;

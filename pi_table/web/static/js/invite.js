@@ -25,7 +25,10 @@ export function invitation() {
       (offer) => paint(card, offer, () => build(offer)),
       (refusal) => refusal.code === "not_paired" && location.reload(),
     );
-  const timer = setInterval(() => (card.isConnected ? card.offsetParent && refresh() : clearInterval(timer)), REFRESH_MS);
+  const timer = setInterval(
+    () => (card.isConnected ? card.offsetParent && refresh() : clearInterval(timer)),
+    REFRESH_MS,
+  );
   refresh();
   return card;
 }

@@ -3,17 +3,19 @@ import { request } from "./api.js";
 import { byId, embedded } from "./dom.js";
 
 // A stream can die without a word, so silence is the only sign that can be trusted.
-const ASK_AFTER_MS = 1400;
+const SILENT_MS = 1300;
 const OUT_OF_TOUCH_MS = 3000;
-const ASK_EVERY_MS = 700;
-const ANSWER_WITHIN_MS = 2500;
-const REOPEN_AFTER_MS = 5000;
+const CHECK_EVERY_MS = 400;
+const ANSWER_WITHIN_MS = 1900;
+const REOPEN_AFTER_MS = 3000;
+const SPARE_CONNECTIONS = 5;
 const OVERTAKEN_MS = 1000;
 
 const listeners = new Set();
 let state = embedded("state");
 let heardAt = performance.now();
 let stream, streamHeardAt;
+let unanswered = 0;
 
 export const current = () => state;
 export const ageSeconds = () => (performance.now() - heardAt) / 1000;
@@ -34,6 +36,7 @@ export function accept(next) {
   if (next.revision < state.revision && performance.now() - heardAt < OVERTAKEN_MS) return;
   state = next;
   heardAt = performance.now();
+  unanswered = 0;
   showInTouch(true);
   redraw();
 }
@@ -57,18 +60,25 @@ function listen() {
   stream.onerror = ({ target }) => target.close();
 }
 
+/** The browser's idle connections died with the link. Using each and giving up on it makes the browser drop them. */
+function dropDeadConnections() {
+  for (let n = 0; n < SPARE_CONNECTIONS; n++) request("/api/state", {}, CHECK_EVERY_MS / 2).catch(() => {});
+}
+
 function check() {
   if (!stream) return;
-  const silentMs = performance.now() - streamHeardAt;
   const closed = stream.readyState === EventSource.CLOSED;
-  if (performance.now() - heardAt > OUT_OF_TOUCH_MS) showInTouch(false);
-  if (!closed && silentMs < ASK_AFTER_MS) return;
+  const streamSilentMs = () => performance.now() - streamHeardAt;
+  const silentMs = performance.now() - heardAt;
+  if (silentMs > OUT_OF_TOUCH_MS) showInTouch(false);
+  if ((!closed && streamSilentMs() < SILENT_MS) || silentMs < CHECK_EVERY_MS) return;
+  if (++unanswered === 2) return dropDeadConnections();
   request("/api/state", {}, ANSWER_WITHIN_MS).then(
     (next) => {
       accept(next);
-      if (performance.now() - streamHeardAt > (closed ? ASK_AFTER_MS : REOPEN_AFTER_MS)) listen();
+      if (streamSilentMs() > (closed ? SILENT_MS : REOPEN_AFTER_MS)) listen();
     },
-    () => closed && showInTouch(false),
+    () => stream?.readyState === EventSource.CLOSED && showInTouch(false),
   );
 }
 
@@ -81,5 +91,5 @@ function wake() {
 document.addEventListener("visibilitychange", wake);
 addEventListener("pageshow", ({ persisted }) => persisted && wake());
 addEventListener("online", wake);
-setInterval(check, ASK_EVERY_MS);
+setInterval(check, CHECK_EVERY_MS);
 wake();

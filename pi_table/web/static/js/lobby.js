@@ -30,7 +30,8 @@ async function start(event) {
     return toast(t("lobby.bad_seconds", { from: Number(wrong.min), to: Number(wrong.max) }));
   }
   const unfinished = !["lobby", "over"].includes(current().phase);
-  if (unfinished && !(await ask(t("lobby.replace_title"), t("lobby.replace_text"), t("lobby.replace_yes")))) return null;
+  if (unfinished && !(await ask(t("lobby.replace_title"), t("lobby.replace_text"), t("lobby.replace_yes"))))
+    return null;
   const rules = Object.fromEntries(RULES.map((name) => [name, Number(form.elements[name].value)]));
   const aids = Object.fromEntries(AIDS.map((name) => [name, form.elements[name].checked]));
   return (await act({ type: "new", ...seatedPlayers(), rules, ...aids })) && leave();

@@ -6,7 +6,8 @@ import { explain } from "./texts.js";
 const form = byId("pairing");
 
 /** A guess at the device, so that the list of paired ones can be told apart. */
-const deviceName = () => /iPhone|iPad|Android|Windows|Mac|Linux/.exec(navigator.userAgent.replace("Linux; ", ""))?.[0] ?? "";
+const deviceName = () =>
+  /iPhone|iPad|Android|Windows|Mac|Linux/.exec(navigator.userAgent.replace("Linux; ", ""))?.[0] ?? "";
 
 async function pair(code, destination) {
   const submit = form.querySelector("button");

@@ -28,12 +28,19 @@ function chart(game) {
 
 function turnLine(game, turn) {
   const { purchase } = turn;
-  const bought = purchase && h("small", {}, t("history.bought", { ...purchase, name: nameOf(game, purchase.player) }), " ", diceRow(turn.hand));
+  const bought =
+    purchase &&
+    h("small", {}, t("history.bought", { ...purchase, name: nameOf(game, purchase.player) }), " ", diceRow(turn.hand));
   return h(
     "li",
     {},
     seatTag(game, turn.seat),
-    h("div", { class: "row" }, turn.throws.map(({ dice }) => diceRow(dice)), bought),
+    h(
+      "div",
+      { class: "row" },
+      turn.throws.map(({ dice }) => diceRow(dice)),
+      bought,
+    ),
     pointsBadge(turn.points),
     h("b", { class: "total" }, h("span", { class: "unseen" }, t("common.scores")), " ", number(turn.scores[turn.seat])),
   );
@@ -41,19 +48,42 @@ function turnLine(game, turn) {
 
 const turnByTurn = (game) => [
   h("h3", {}, t("history.opening")),
-  h("ol", {}, game.opening.map(({ seat, dice }) => h("li", {}, seatTag(game, seat), h("div", { class: "row" }, diceRow(dice))))),
-  byRound(game.turns).map(([n, turns]) => [h("h3", {}, t("common.round_n", { n })), h("ol", {}, turns.map((turn) => turnLine(game, turn)))]),
+  h(
+    "ol",
+    {},
+    game.opening.map(({ seat, dice }) => h("li", {}, seatTag(game, seat), h("div", { class: "row" }, diceRow(dice)))),
+  ),
+  byRound(game.turns).map(([n, turns]) => [
+    h("h3", {}, t("common.round_n", { n })),
+    h(
+      "ol",
+      {},
+      turns.map((turn) => turnLine(game, turn)),
+    ),
+  ]),
 ];
 
 function show(game) {
-  const download = (ending, text) => h("a", { class: "button quiet", href: `/api/games/${game.id}.${ending}`, download: true }, text);
+  const download = (ending, text) =>
+    h("a", { class: "button quiet", href: `/api/games/${game.id}.${ending}`, download: true }, text);
   const part = (look, title, content) => h("section", { class: `paper ${look}` }, h("h2", {}, title), content);
   fill(
     page,
-    h("section", { class: "paper summary" }, summary(game, t("common.scores"), download(`csv?lang=${language}`, t("history.csv")), download("jsonl", t("history.record")))),
+    h(
+      "section",
+      { class: "paper summary" },
+      summary(
+        game,
+        t("common.scores"),
+        download(`csv?lang=${language}`, t("history.csv")),
+        download("jsonl", t("history.record")),
+      ),
+    ),
     game.turns.length > 0 && [part("", t("history.chart"), chart(game)), part("", t("common.sheet"), scoreSheet(game))],
     game.opening.length > 0 && part("turns", t("history.turn_by_turn"), turnByTurn(game)),
   );
 }
 
-get(`/api/games/${page.dataset.game}`).then(show, (refusal) => fill(page, h("p", { class: "paper" }, explain(refusal))));
+get(`/api/games/${page.dataset.game}`).then(show, (refusal) =>
+  fill(page, h("p", { class: "paper" }, explain(refusal))),
+);

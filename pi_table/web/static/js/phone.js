@@ -22,9 +22,21 @@ function sit(place) {
 }
 
 function seating(state) {
-  if (!paired) return [h("h2", {}, t("common.pair")), h("p", {}, t("phone.unpaired")), h("a", { class: "button gold large", href: "/pair" }, t("phone.enter_code"))];
-  if (state.phase === "lobby") return [h("h2", {}, t("phone.no_game")), h("p", {}, t("phone.no_game_help")), h("a", { class: "button", href: "/" }, t("common.new_game"))];
-  const seats = state.players.map((name, seat) => !state.computers[seat] && button("large", () => sit({ name, seat }), {}, seatTag(state, seat)));
+  if (!paired)
+    return [
+      h("h2", {}, t("common.pair")),
+      h("p", {}, t("phone.unpaired")),
+      h("a", { class: "button gold large", href: "/pair" }, t("phone.enter_code")),
+    ];
+  if (state.phase === "lobby")
+    return [
+      h("h2", {}, t("phone.no_game")),
+      h("p", {}, t("phone.no_game_help")),
+      h("a", { class: "button", href: "/" }, t("common.new_game")),
+    ];
+  const seats = state.players.map(
+    (name, seat) => !state.computers[seat] && button("large", () => sit({ name, seat }), {}, seatTag(state, seat)),
+  );
   return [h("h2", {}, t("phone.who_are_you")), seats];
 }
 
@@ -35,8 +47,16 @@ watch((state) => {
   byId("seated").hidden = byId("change-seat").hidden = !seated;
   if (!seated) return paint(byId("seating"), [state.players, state.computers], () => seating(state));
 
-  paint(byId("change-seat"), [mine, state.players], () => [seatTag(state, mine), h("span", { class: "unseen" }, t("phone.change_seat")), icon("pencil")]);
-  paint(byId("mine"), state.scores[mine], () => [t("phone.your_score"), h("b", {}, number(state.scores[mine])), h("span", { class: "muted" }, need(state, mine))]);
+  paint(byId("change-seat"), [mine, state.players], () => [
+    seatTag(state, mine),
+    h("span", { class: "unseen" }, t("phone.change_seat")),
+    icon("pencil"),
+  ]);
+  paint(byId("mine"), state.scores[mine], () => [
+    t("phone.your_score"),
+    h("b", {}, number(state.scores[mine])),
+    h("span", { class: "muted" }, need(state, mine)),
+  ]);
   byId("idle-buzzer").hidden = state.phase !== "turn" || state.active === mine || Boolean(state.question);
   return showStage(state, mine);
 });

@@ -23,9 +23,32 @@ export function scoreSheet(game) {
   const seats = [...game.players.keys()];
   const table = h(
     "table",
-    { class: "sheet" },
-    h("thead", {}, h("tr", {}, h("th", { scope: "col" }, t("common.round")), seats.map((seat) => h("th", { scope: "col" }, seatTag(game, seat))))),
-    h("tbody", {}, byRound(game.turns).map(([round, turns]) => h("tr", {}, h("th", { scope: "row" }, round), seats.map((seat) => cell(turns, seat))))),
+    { class: "sheet", vars: { "--seats": seats.length } },
+    h(
+      "thead",
+      {},
+      h(
+        "tr",
+        {},
+        h("th", { scope: "col" }, t("common.round")),
+        seats.map((seat) => h("th", { scope: "col" }, seatTag(game, seat))),
+      ),
+    ),
+    h(
+      "tbody",
+      {},
+      byRound(game.turns).map(([round, turns]) =>
+        h(
+          "tr",
+          {},
+          h("th", { scope: "row" }, round),
+          seats.map((seat) => cell(turns, seat)),
+        ),
+      ),
+    ),
   );
-  return [h("div", { class: "scroll", tabindex: 0, role: "group", "aria-label": t("common.sheet") }, table), h("p", { class: "muted" }, t("common.sheet_legend"))];
+  return [
+    h("div", { class: "scroll", tabindex: 0, role: "group", "aria-label": t("common.sheet") }, table),
+    h("p", { class: "muted" }, t("common.sheet_legend")),
+  ];
 }

@@ -43,7 +43,9 @@ function change(edit, focusKey) {
 
 function addComputer() {
   const names = seats.map(({ name }) => name);
-  const name = t("lobby.computer_names").split(", ").find((candidate) => !names.includes(candidate));
+  const name = t("lobby.computer_names")
+    .split(", ")
+    .find((candidate) => !names.includes(candidate));
   // The first empty seat is left for whoever is adding an opponent.
   const empty = seats.findIndex((other, seat) => seat > 0 && !other.name.trim());
   const seat = empty < 0 ? seats.length : empty;
@@ -62,22 +64,53 @@ function row(player, seat) {
     showSuggestions();
   };
   const moveUp = () => change(() => seats.splice(seat - 1, 0, ...seats.splice(seat, 1)), `up-${seat - 1}`);
-  const remove = () => change(() => (seats.length > FEWEST ? seats.splice(seat, 1) : (seats[seat] = { name: "", computer: null })), "add");
-  const strengths = STRENGTHS.map((value) => h("option", { value, selected: value === player.computer }, t(`lobby.${value}`)));
+  const remove = () =>
+    change(() => (seats.length > FEWEST ? seats.splice(seat, 1) : (seats[seat] = { name: "", computer: null })), "add");
+  const strengths = STRENGTHS.map((value) =>
+    h("option", { value, selected: value === player.computer }, t(`lobby.${value}`)),
+  );
   return h(
     "li",
     { "data-seat": seat },
     icon(player.computer ? "robot" : "pawn"),
-    h("input", { value: player.name, maxlength: LONGEST_NAME, dir: "auto", autocomplete: "off", placeholder: unnamed(seat), "aria-label": unnamed(seat), "data-key": `name-${seat}`, oninput: rename }),
-    player.computer && h("select", { "aria-label": t("lobby.strength", { n }), "data-key": `strength-${seat}`, onchange: ({ target }) => (player.computer = target.value) }, strengths),
-    button("quiet round", moveUp, { "aria-label": t("lobby.move_up", { n }), "data-key": `up-${seat}`, disabled: seat === 0 }, icon("up")),
+    h("input", {
+      value: player.name,
+      maxlength: LONGEST_NAME,
+      dir: "auto",
+      autocomplete: "off",
+      placeholder: unnamed(seat),
+      "aria-label": unnamed(seat),
+      "data-key": `name-${seat}`,
+      oninput: rename,
+    }),
+    player.computer &&
+      h(
+        "select",
+        {
+          "aria-label": t("lobby.strength", { n }),
+          "data-key": `strength-${seat}`,
+          onchange: ({ target }) => (player.computer = target.value),
+        },
+        strengths,
+      ),
+    button(
+      "quiet round",
+      moveUp,
+      { "aria-label": t("lobby.move_up", { n }), "data-key": `up-${seat}`, disabled: seat === 0 },
+      icon("up"),
+    ),
     button("quiet round", remove, { "aria-label": t("lobby.remove", { n }) }, icon("close")),
   );
 }
 
 function showSuggestions() {
   const absent = hasRoom() ? known.filter((name) => seats.every((player) => player.name.trim() !== name)) : [];
-  fill(byId("known-names"), absent.slice(0, SUGGESTIONS).map((name) => button("quiet", () => addPerson(name), {}, icon("plus"), shortName(name))));
+  fill(
+    byId("known-names"),
+    absent
+      .slice(0, SUGGESTIONS)
+      .map((name) => button("quiet", () => addPerson(name), {}, icon("plus"), shortName(name))),
+  );
 }
 
 function show() {

@@ -16,16 +16,35 @@ async function resume(game) {
 
 function standing(game, seat) {
   const won = game.winners.includes(seat);
-  return h("li", { class: won ? "won" : "" }, seatTag(game, seat), h("b", {}, number(game.scores[seat])), won && [icon("cup"), h("span", { class: "unseen" }, t("history.winner"))]);
+  return h(
+    "li",
+    { class: won ? "won" : "" },
+    seatTag(game, seat),
+    h("b", {}, number(game.scores[seat])),
+    won && [icon("cup"), h("span", { class: "unseen" }, t("history.winner"))],
+  );
 }
 
 export function summary(game, title, ...links) {
   const over = game.phase === "over";
-  const status = over ? t("history.rounds", { n: game.round }) : game.current ? t("history.on_table") : t("history.unfinished");
+  const status = over
+    ? t("history.rounds", { n: game.round })
+    : game.current
+      ? t("history.on_table")
+      : t("history.unfinished");
   const resumable = !over && !game.current && document.body.dataset.paired === "yes";
   return [
-    h("header", {}, h("h2", {}, title), h("p", { class: "muted" }, [dateOf(game.started), status].filter(Boolean).join(" · "))),
-    h("ul", { class: "standings" }, game.players.map((_, seat) => standing(game, seat))),
+    h(
+      "header",
+      {},
+      h("h2", {}, title),
+      h("p", { class: "muted" }, [dateOf(game.started), status].filter(Boolean).join(" · ")),
+    ),
+    h(
+      "ul",
+      { class: "standings" },
+      game.players.map((_, seat) => standing(game, seat)),
+    ),
     h(
       "div",
       { class: "row" },

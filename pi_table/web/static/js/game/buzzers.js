@@ -21,7 +21,8 @@ function tick() {
 setInterval(tick, 100);
 
 function buzzer(state, player, mine) {
-  const buzz = () => (mine === undefined && onMockPin("buzzer", player) ? pressPin("buzzer", player) : act({ type: "claim", player }));
+  const buzz = () =>
+    mine === undefined && onMockPin("buzzer", player) ? pressPin("buzzer", player) : act({ type: "claim", player });
   const disabled = !paired || Boolean(state.computers[player]);
   return h(
     "button",
@@ -37,9 +38,19 @@ export const mayChoose = (state, mine) =>
 export function buzzers(state, mine) {
   tick();
   if (state.claimant !== null) {
-    const cancel = mayChoose(state, mine) && button("", () => act({ type: "cancel" }), { "data-key": "cancel" }, t("game.give_up"));
+    const cancel =
+      mayChoose(state, mine) && button("", () => act({ type: "cancel" }), { "data-key": "cancel" }, t("game.give_up"));
     return [clock, h("div", { class: "claimant" }, seatTag(state, state.claimant), cancel)];
   }
-  const buyers = state.players.map((_, seat) => seat).filter((seat) => state.swaps[seat].length && (mine ?? seat) === seat);
-  return [clock, h("div", { class: "buzzers" }, buyers.map((seat) => buzzer(state, seat, mine)))];
+  const buyers = state.players
+    .map((_, seat) => seat)
+    .filter((seat) => state.swaps[seat].length && (mine ?? seat) === seat);
+  return [
+    clock,
+    h(
+      "div",
+      { class: "buzzers" },
+      buyers.map((seat) => buzzer(state, seat, mine)),
+    ),
+  ];
 }

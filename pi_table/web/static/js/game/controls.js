@@ -25,18 +25,29 @@ const choice = (look, action, ...label) => button(look, () => act(action), { "da
 function answers(state) {
   const { question } = state;
   if (!paired) return null;
-  const picture = question.picture && h("img", { class: "picture", src: `/api/question.jpg?id=${question.id}`, alt: t("game.question_picture") });
+  const picture =
+    question.picture &&
+    h("img", { class: "picture", src: `/api/question.jpg?id=${question.id}`, alt: t("game.question_picture") });
   const choices =
     question.kind === "whose"
       ? question.players.map((player) => choice("large", { type: "answer", player }, seatTag(state, player)))
-      : [choice("gold large", { type: "answer" }, icon("check"), t("game.reading_right")), button("", () => enterAnew({ dice: question.dice, question }), {}, t("game.enter_anew"))];
-  const dismiss = choice("quiet", { type: "dismiss" }, question.kind === "turned" ? t("game.nothing_changed") : t("game.retract"));
+      : [
+          choice("gold large", { type: "answer" }, icon("check"), t("game.reading_right")),
+          button("", () => enterAnew({ dice: question.dice, question }), {}, t("game.enter_anew")),
+        ];
+  const dismiss = choice(
+    "quiet",
+    { type: "dismiss" },
+    question.kind === "turned" ? t("game.nothing_changed") : t("game.retract"),
+  );
   return [picture && h("figure", { class: "view" }, picture), h("div", { class: "choices" }, choices, dismiss)];
 }
 
 // Steps of the golden angle scatter the scraps evenly, and the same way each time.
 const confetti = () =>
-  Array.from({ length: 30 }, (_, n) => h("i", { "data-seat": n % 6, vars: { "--angle": `${n * 137.5}deg`, "--reach": `${34 + ((n * 7) % 15)}%` } }));
+  Array.from({ length: 30 }, (_, n) =>
+    h("i", { "data-seat": n % 6, vars: { "--angle": `${n * 137.5}deg`, "--reach": `${34 + ((n * 7) % 15)}%` } }),
+  );
 
 function afterTheGame(state) {
   const { players, rules, computers, chances, hints } = state;
@@ -46,7 +57,10 @@ function afterTheGame(state) {
     h(
       "div",
       { class: "choices" },
-      paired && [choice("gold large", { type: "new", players, rules, computers, chances, hints }, t("game.rematch")), h("a", { class: "button", href: "/#new" }, t("common.new_game"))],
+      paired && [
+        choice("gold large", { type: "new", players, rules, computers, chances, hints }, t("game.rematch")),
+        h("a", { class: "button", href: "/#new" }, t("common.new_game")),
+      ],
       link(`/review/${state.game}`, t("common.review")),
       link(`/history/${state.game}`, t("game.turn_by_turn")),
     ),
@@ -54,7 +68,12 @@ function afterTheGame(state) {
 }
 
 const simulatedTray = () =>
-  h("figure", { class: "view" }, livePicture(t("game.simulated"), { pauseMs: 70 }), h("figcaption", {}, t("game.simulated")));
+  h(
+    "figure",
+    { class: "view" },
+    livePicture(t("game.simulated"), { pauseMs: 70 }),
+    h("figcaption", {}, t("game.simulated")),
+  );
 
 function throwing(state, mine) {
   if (!mayThrow(state, mine)) return null;
@@ -63,10 +82,13 @@ function throwing(state, mine) {
   const byHand = entersByHand(state);
   const simulated = state.demo && !byHand;
   const choices = [
-    simulated && button("gold large", () => send("/api/demo/throw"), { "data-key": "throw" }, icon("dice"), t("game.throw")),
-    state.legal.includes("stand") && button(simulated ? "large" : "gold large", stand, { "data-key": "stand" }, icon("check"), t("game.done")),
+    simulated &&
+      button("gold large", () => send("/api/demo/throw"), { "data-key": "throw" }, icon("dice"), t("game.throw")),
+    state.legal.includes("stand") &&
+      button(simulated ? "large" : "gold large", stand, { "data-key": "stand" }, icon("check"), t("game.done")),
     state.legal.includes("decline") && choice("large", { type: "decline" }, t("game.decline")),
-    seen && button("quiet", toggleKeypad, { "data-key": "keypad" }, byHand ? t("game.hide_keypad") : t("game.show_keypad")),
+    seen &&
+      button("quiet", toggleKeypad, { "data-key": "keypad" }, byHand ? t("game.hide_keypad") : t("game.show_keypad")),
   ];
   return [byHand && keypad(state), h("div", { class: "choices" }, choices)];
 }
@@ -81,9 +103,26 @@ export function showControls(state, mine) {
   byId("crib").hidden = !room || showsTray;
 
   const { question, phase, legal, active, claimant, swaps, held, game, players } = state;
-  paint(byId("controls"), [mine, question, phase, legal, active, claimant, swaps, held.length, game, players, state.camera.state, keypadWanted], () => {
-    if (question) return answers(state);
-    if (phase === "over") return afterTheGame(state);
-    return phase === "shop" ? buzzers(state, mine) : throwing(state, mine);
-  });
+  paint(
+    byId("controls"),
+    [
+      mine,
+      question,
+      phase,
+      legal,
+      active,
+      claimant,
+      swaps,
+      held.length,
+      game,
+      players,
+      state.camera.state,
+      keypadWanted,
+    ],
+    () => {
+      if (question) return answers(state);
+      if (phase === "over") return afterTheGame(state);
+      return phase === "shop" ? buzzers(state, mine) : throwing(state, mine);
+    },
+  );
 }

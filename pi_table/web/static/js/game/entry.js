@@ -28,9 +28,16 @@ async function enter(face) {
 }
 
 export const faceKeys = (choose, disabled) =>
-  FACES.map((face) => h("button", { type: "button", class: "die-key", "data-key": `face-${face}`, disabled, onclick: () => choose(face) }, die(face)));
+  FACES.map((face) =>
+    h(
+      "button",
+      { type: "button", class: "die-key", "data-key": `face-${face}`, disabled, onclick: () => choose(face) },
+      die(face),
+    ),
+  );
 
-export const eraseKey = (erase) => button("quiet round", erase, { "data-key": "erase", "aria-label": t("game.erase") }, icon("erase"));
+export const eraseKey = (erase) =>
+  button("quiet round", erase, { "data-key": "erase", "aria-label": t("game.erase") }, icon("erase"));
 
 const erase = () => change(entered(current()).slice(0, -1));
 

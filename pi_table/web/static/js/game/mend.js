@@ -33,7 +33,11 @@ export function enterAnew(reading) {
   closeDialogs();
   const faces = [];
   const row = h("div", { class: "sample" });
-  const show = () => fill(row, Array.from({ length: HAND_SIZE }, (_, place) => (faces[place] ? die(faces[place]) : blankDie())));
+  const show = () =>
+    fill(
+      row,
+      Array.from({ length: HAND_SIZE }, (_, place) => (faces[place] ? die(faces[place]) : blankDie())),
+    );
   const add = (face) => (faces.push(face) === HAND_SIZE ? reread(reading, faces) : show());
   const erase = () => {
     faces.pop();
@@ -47,41 +51,85 @@ function chooseValue(reading, place) {
   guardTap();
   const choose = (face) => {
     if (face === reading.dice[place]) return closeDialogs();
-    return reread(reading, reading.dice.map((old, other) => (other === place ? face : old)));
+    return reread(
+      reading,
+      reading.dice.map((old, other) => (other === place ? face : old)),
+    );
   };
   openAbout(
     reading,
     t("game.what_value"),
-    h("div", { class: "sample" }, reading.dice.map((face, other) => h("span", { class: other === place ? "picked" : "" }, die(face)))),
+    h(
+      "div",
+      { class: "sample" },
+      reading.dice.map((face, other) => h("span", { class: other === place ? "picked" : "" }, die(face))),
+    ),
     h("div", { class: "keys" }, faceKeys(choose)),
-    h("div", { class: "row" }, button("quiet", () => enterAnew(reading), {}, t("game.enter_anew"))),
+    h(
+      "div",
+      { class: "row" },
+      button("quiet", () => enterAnew(reading), {}, t("game.enter_anew")),
+    ),
   );
 }
 
 export function mendableDie(reading, place) {
   const face = reading.dice[place];
   if (!paired || reading.by === "computer") return die(face);
-  const attributes = { "data-key": `die-${reading.number ?? 0}-${place}`, "aria-label": t("game.change_die", { face }) };
-  return h("button", { type: "button", class: "die-key", onclick: () => chooseValue(reading, place), ...attributes }, die(face));
+  const attributes = {
+    "data-key": `die-${reading.number ?? 0}-${place}`,
+    "aria-label": t("game.change_die", { face }),
+  };
+  return h(
+    "button",
+    { type: "button", class: "die-key", onclick: () => chooseValue(reading, place), ...attributes },
+    die(face),
+  );
 }
 
 const recentThrow = (state, reading) =>
   h(
     "li",
     {},
-    h("div", {}, seatTag(state, reading.seat), h("small", {}, reading.round ? t("game.round_throw", { round: reading.round, n: reading.throw }) : t("game.opening"))),
-    h("div", { class: "keys" }, reading.dice.map((_, place) => mendableDie(reading, place))),
+    h(
+      "div",
+      {},
+      seatTag(state, reading.seat),
+      h(
+        "small",
+        {},
+        reading.round ? t("game.round_throw", { round: reading.round, n: reading.throw }) : t("game.opening"),
+      ),
+    ),
+    h(
+      "div",
+      { class: "keys" },
+      reading.dice.map((_, place) => mendableDie(reading, place)),
+    ),
   );
 
 export function openMending() {
   guardTap();
   const body = h("div", { class: "mending" });
   const remedy = (state, type, picture) =>
-    button("", () => mendWith({ type }), { "data-key": type, disabled: !state.legal.includes(type) }, icon(picture), t(`game.${type}`));
+    button(
+      "",
+      () => mendWith({ type }),
+      { "data-key": type, disabled: !state.legal.includes(type) },
+      icon(picture),
+      t(`game.${type}`),
+    );
   const build = (state) => [
     h("div", { class: "row" }, remedy(state, "retract", "close"), remedy(state, "handover", "next")),
     state.recent_throws.length > 0 && h("h3", {}, t("game.tap_to_change")),
-    h("ul", {}, state.recent_throws.map((reading) => recentThrow(state, reading))),
+    h(
+      "ul",
+      {},
+      state.recent_throws.map((reading) => recentThrow(state, reading)),
+    ),
   ];
-  watch((state) => paint(body, [state.legal, state.recent_throws], () => build(state)), openDialog(t("game.mend_title"), body));
+  watch(
+    (state) => paint(body, [state.legal, state.recent_throws], () => build(state)),
+    openDialog(t("game.mend_title"), body),
+  );
 }

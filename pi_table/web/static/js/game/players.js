@@ -5,7 +5,8 @@ import { number, t } from "../texts.js";
 
 const TRACK = { from: -23, to: 29 };
 
-const along = (score) => `${(100 * (Math.min(TRACK.to, Math.max(TRACK.from, score)) - TRACK.from)) / (TRACK.to - TRACK.from)}%`;
+const along = (score) =>
+  `${(100 * (Math.min(TRACK.to, Math.max(TRACK.from, score)) - TRACK.from)) / (TRACK.to - TRACK.from)}%`;
 
 export function need(state, seat) {
   const n = state.needs[seat];

@@ -12,15 +12,27 @@ function asking({ question }) {
 function ending(state) {
   const names = listOf(state.winners.map((seat) => nameOf(state, seat)));
   const shared = state.winners.length > 1;
-  const headline = state.winners.length > 2 ? t("game.shared_win") : shared ? t("game.win_together", { names }) : t("game.wins", { names });
-  const cause = state.loser === null ? t("game.won_exactly") : t("game.won_by_bust", { name: nameOf(state, state.loser), n: state.scores[state.loser] });
+  const headline =
+    state.winners.length > 2
+      ? t("game.shared_win")
+      : shared
+        ? t("game.win_together", { names })
+        : t("game.wins", { names });
+  const cause =
+    state.loser === null
+      ? t("game.won_exactly")
+      : t("game.won_by_bust", { name: nameOf(state, state.loser), n: state.scores[state.loser] });
   return [headline, cause];
 }
 
 function shopping(state) {
   const waiting = state.waiting.length > 0 && t("game.throw_waits");
   if (state.claimant === null) return [t("game.shop_open"), waiting || t("game.shop_open_help")];
-  const help = state.chosen ? t("game.choose_give") : t("game.choose_help");
+  const help = state.computers[state.claimant]
+    ? t("game.computer_chooses")
+    : state.chosen
+      ? t("game.choose_give")
+      : t("game.choose_help");
   return [t("game.buzzed_first", { name: nameOf(state, state.claimant) }), waiting || help];
 }
 
@@ -36,7 +48,7 @@ function throwing(state) {
   }
   if (state.extra_turn_offered) return [t("game.poker", { name }), t("game.poker_help")];
   if (state.throws === 0) return [t("game.throw_five", { name }), t("game.first_throw_help")];
-  return [t("game.throw_or_stand", { name }), t("game.rethrow_help", { n: state.throws_per_turn - state.throws })];
+  return [t("game.throw_or_stand", { name }), t("game.rethrow_help")];
 }
 
 export function prompt(state) {

@@ -23,23 +23,37 @@ function swapsOnShow(state, mine) {
 
 function offer(state, swap, mine) {
   const label = t("game.swap", { take: swap.take, give: swap.give, price: swap.price, points: signed(swap.points) });
-  const content = [h("span", { class: "exchange" }, die(swap.give), icon("next"), die(swap.take)), pointsBadge(swap.points)];
+  const content = [
+    h("span", { class: "exchange" }, die(swap.give), icon("next"), die(swap.take)),
+    pointsBadge(swap.points),
+  ];
   if (!mayChoose(state, mine)) return h("span", { class: "swap", role: "img", "aria-label": label }, content);
-  const attributes = { "data-key": `buy-${swap.take}-${swap.give}`, "aria-label": label, onclick: () => buy(state, swap, mine) };
+  const attributes = {
+    "data-key": `buy-${swap.take}-${swap.give}`,
+    "aria-label": label,
+    onclick: () => buy(state, swap, mine),
+  };
   return h("button", { type: "button", class: "swap", ...attributes }, content);
 }
 
 export function showShop(state, mine) {
   const swaps = state.phase === "shop" && !state.question ? swapsOnShow(state, mine) : [];
   byId("shop").classList.toggle("open", swaps.length > 0);
-  byId("shop").dataset.columns = Math.max(...state.shop.map((face) => swaps.filter(({ take }) => take === face).length));
+  byId("shop").dataset.columns = Math.max(
+    ...state.shop.map((face) => swaps.filter(({ take }) => take === face).length),
+  );
   paint(byId("wares"), [mine, state.shop, state.hand, swaps, state.claimant, state.chosen], () =>
     state.shop.map((face, shelf) => {
       const offers = swaps.filter(({ take }) => take === face).map((swap) => offer(state, swap, mine));
       return h(
         "li",
         { class: state.chosen === face ? "chosen" : "" },
-        h("span", { class: "ware" }, die(face), h("span", { class: "price" }, t("common.points", { n: state.prices[shelf] }))),
+        h(
+          "span",
+          { class: "ware" },
+          die(face),
+          h("span", { class: "price" }, t("common.points", { n: state.prices[shelf] })),
+        ),
         swaps.length > 0 && h("div", { class: "swaps" }, offers.length ? offers : h("p", {}, t("game.too_dear"))),
       );
     }),

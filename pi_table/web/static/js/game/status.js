@@ -14,9 +14,11 @@ const OPTIONAL_PARTS = ["no_camera", "no_panel", "camera_missing", "gpio_missing
 const PAST_EVENTS = ["database_damaged", "settings_reset", "pairing_reset"];
 const read = new Set();
 
-const cameraState = (state) => (state.demo && state.camera.state === "ok" ? t("game.simulated") : t(`common.camera_${state.camera.state}_state`));
+const cameraState = (state) =>
+  state.demo && state.camera.state === "ok" ? t("game.simulated") : t(`common.camera_${state.camera.state}_state`);
 
-const setupLink = () => paired && h("div", { class: "row" }, h("a", { class: "button quiet", href: "/setup" }, t("common.setup")));
+const setupLink = () =>
+  paired && h("div", { class: "row" }, h("a", { class: "button quiet", href: "/setup" }, t("common.setup")));
 
 function openCamera() {
   const [view, seen] = [h("div", {}), h("p", { class: "seen" })];
@@ -24,14 +26,24 @@ function openCamera() {
   watch(({ camera, tray }) => {
     const live = camera.state === "ok" && paired;
     const excuse = camera.state === "ok" ? t("codes.not_paired") : camera.code ? explain(camera) : t("game.no_picture");
-    paint(view, [live, excuse], () => (live ? livePicture(t("common.camera_picture"), { annotated: true }) : h("p", {}, excuse)));
-    paint(seen, [live, tray.dice, tray.sure], () => live && tray.dice.length > 0 && [tray.sure ? t("game.sees") : t("game.sees_unsure"), " ", diceRow(tray.dice)]);
+    paint(view, [live, excuse], () =>
+      live ? livePicture(t("common.camera_picture"), { annotated: true }) : h("p", {}, excuse),
+    );
+    paint(
+      seen,
+      [live, tray.dice, tray.sure],
+      () =>
+        live && tray.dice.length > 0 && [tray.sure ? t("game.sees") : t("game.sees_unsure"), " ", diceRow(tray.dice)],
+    );
   }, dialog);
 }
 
 function openNotices() {
   const body = h("div", {});
-  watch(({ notices }) => paint(body, notices, () => noticeList(notices)), openDialog(t("common.notices"), body, setupLink()));
+  watch(
+    ({ notices }) => paint(body, notices, () => noticeList(notices)),
+    openDialog(t("common.notices"), body, setupLink()),
+  );
 }
 
 function banner(notice) {
@@ -40,20 +52,35 @@ function banner(notice) {
     if (paired && PAST_EVENTS.includes(notice.code)) send("/api/notices/dismiss", { code: notice.code });
     redraw();
   };
-  return [icon("warning"), h("p", {}, explain(notice)), button("quiet round", dismiss, { "aria-label": t("common.close") }, icon("close"))];
+  return [
+    icon("warning"),
+    h("p", {}, explain(notice)),
+    button("quiet round", dismiss, { "aria-label": t("common.close") }, icon("close")),
+  ];
 }
 
 export function showStatus(state) {
-  const round = state.phase === "over" ? t("game.over") : state.opening ? t("game.opening") : t("common.round_n", { n: state.round });
+  const round =
+    state.phase === "over"
+      ? t("game.over")
+      : state.opening
+        ? t("game.opening")
+        : t("common.round_n", { n: state.round });
   setText(byId("round"), state.last_round ? t("game.last_round") : round);
   byId("round").classList.toggle("last", state.last_round);
 
   const working = state.camera.state === "ok";
-  paint(byId("camera"), cameraState(state), () => [icon(working ? "camera" : "no-camera"), h("span", { class: "wide" }, cameraState(state))]);
+  paint(byId("camera"), cameraState(state), () => [
+    icon(working ? "camera" : "no-camera"),
+    h("span", { class: "wide" }, cameraState(state)),
+  ]);
 
   const codes = state.notices.map(({ code }) => code);
   const others = state.notices.filter(({ code }) => code !== "no_camera" && code !== state.camera.code);
-  const summary = state.panel.state === "missing" && others.length === 1 ? t("game.no_buttons") : t("game.notice_count", { n: codes.length });
+  const summary =
+    state.panel.state === "missing" && others.length === 1
+      ? t("game.no_buttons")
+      : t("game.notice_count", { n: codes.length });
   byId("notices").hidden = others.length === 0;
   paint(byId("notices"), summary, () => [icon("warning"), h("span", { class: "widest" }, summary)]);
 
@@ -65,5 +92,6 @@ export function showStatus(state) {
 
 byId("camera").addEventListener("click", openCamera);
 byId("notices").addEventListener("click", openNotices);
-for (const id of ["sheet", "menu-sheet"]) byId(id).addEventListener("click", async () => (await import("./sheet.js")).openSheet());
+for (const id of ["sheet", "menu-sheet"])
+  byId(id).addEventListener("click", async () => (await import("./sheet.js")).openSheet());
 byId("invite")?.addEventListener("click", async () => (await import("../invite.js")).openInvitation());

@@ -13,7 +13,8 @@ const PLACES = [...Array(HAND_SIZE).keys()];
 let holding = Promise.resolve();
 let shownThrow;
 
-export const mayThrow = (state, mine) => paired && !state.computers[state.active] && (mine ?? state.active) === state.active;
+export const mayThrow = (state, mine) =>
+  paired && !state.computers[state.active] && (mine ?? state.active) === state.active;
 
 function toggleHold(place, mine) {
   if (mine === undefined && onMockPin("hold", place)) return pressPin("hold", place);
@@ -26,7 +27,15 @@ function toggleHold(place, mine) {
 const holdButton = (face, place, held, usable, mine) =>
   h(
     "button",
-    { type: "button", class: "hold", "data-key": `hold-${place}`, "aria-pressed": held, "aria-label": t("game.hold_die", { face }), disabled: !usable, onclick: () => toggleHold(place, mine) },
+    {
+      type: "button",
+      class: "hold",
+      "data-key": `hold-${place}`,
+      "aria-pressed": held,
+      "aria-label": t("game.hold_die", { face }),
+      disabled: !usable,
+      onclick: () => toggleHold(place, mine),
+    },
     icon(held ? "locked" : "unlocked"),
     h("span", {}, held ? t("game.held") : t("game.hold")),
   );
@@ -38,18 +47,27 @@ function throwCounter(state, n) {
   return h("p", { class: "counter" }, lights, t("game.throw_of", { n, of: state.throws_per_turn }));
 }
 
-const layout = (caption, slots, look = "") => [h("div", { class: "caption" }, caption), h("div", { class: `slots ${look}` }, slots)];
+const layout = (caption, slots, look = "") => [
+  h("div", { class: "caption" }, caption),
+  h("div", { class: `slots ${look}` }, slots),
+];
 const slot = (look, ...content) => h("div", { class: `slot ${look}` }, content);
 
 function beingEntered(state, faces) {
   const dice = [...state.held, ...faces];
   const caption = state.opening ? h("p", {}, t("game.opening")) : throwCounter(state, state.throws + 1);
-  return layout(caption, PLACES.map((place) => slot(place < state.held.length ? "held" : "", dice[place] ? die(dice[place]) : blankDie())));
+  return layout(
+    caption,
+    PLACES.map((place) => slot(place < state.held.length ? "held" : "", dice[place] ? die(dice[place]) : blankDie())),
+  );
 }
 
 function inQuestion({ question }) {
   const caption = h("p", {}, paired ? t("game.tap_to_change") : t("game.best_guess"));
-  return layout(caption, question.dice.map((_, place) => slot("", mendableDie({ dice: question.dice, question }, place))));
+  return layout(
+    caption,
+    question.dice.map((_, place) => slot("", mendableDie({ dice: question.dice, question }, place))),
+  );
 }
 
 function inHand(state, mine, fresh) {
@@ -64,25 +82,53 @@ function inHand(state, mine, fresh) {
       state.legal.includes("hold") && holdButton(face, place, held[place], usable, mine),
     ),
   );
-  const left = state.phase === "shop" ? h("p", {}, t("game.hand_of", { name: nameOf(state, state.active) })) : throwCounter(state, state.throws);
+  const left =
+    state.phase === "shop"
+      ? h("p", {}, t("game.hand_of", { name: nameOf(state, state.active) }))
+      : throwCounter(state, state.throws);
   return layout([left, worth(state.combination, state.points)], slots);
 }
 
 function lastThrow(state, fresh) {
   const [latest] = state.recent_throws;
-  if (!latest) return layout(h("p", {}, t("game.opening")), PLACES.map(() => slot("", blankDie())));
+  if (!latest)
+    return layout(
+      h("p", {}, t("game.opening")),
+      PLACES.map(() => slot("", blankDie())),
+    );
   const turn = latest.round > 0 && state.last_turn;
   const swapped = turn?.purchase ? latest.dice.indexOf(turn.purchase.give) : -1;
   const slots = latest.dice.map((_, place) =>
-    slot(`${fresh ? "landing" : ""} ${place === swapped ? "swapped" : ""}`, mendableDie(latest, place), place === swapped && h("span", { class: "bought" }, die(turn.purchase.take))),
+    slot(
+      `${fresh ? "landing" : ""} ${place === swapped ? "swapped" : ""}`,
+      mendableDie(latest, place),
+      place === swapped && h("span", { class: "bought" }, die(turn.purchase.take)),
+    ),
   );
-  return layout([h("p", {}, t("game.last_throw", { name: nameOf(state, latest.seat) })), turn && worth(turn.combination, turn.points)], slots, "past");
+  return layout(
+    [
+      h("p", {}, t("game.last_throw", { name: nameOf(state, latest.seat) })),
+      turn && worth(turn.combination, turn.points),
+    ],
+    slots,
+    "past",
+  );
 }
 
 export function showTray(state, mine) {
   const faces = entered(state);
   const [latest] = state.recent_throws;
-  const key = [mine, faces, state.question, state.phase, state.players, state.hand, state.held_at, latest, state.last_turn];
+  const key = [
+    mine,
+    faces,
+    state.question,
+    state.phase,
+    state.players,
+    state.hand,
+    state.held_at,
+    latest,
+    state.last_turn,
+  ];
   paint(byId("tray"), key, () => {
     const fresh = latest?.number === shownThrow + 1;
     shownThrow = latest?.number ?? 0;

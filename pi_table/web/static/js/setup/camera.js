@@ -11,12 +11,25 @@ const ADVICE_EVERY_MS = 1500;
 const ICONS = { good: "check", unknown: "dice" };
 
 const piece = ({ topic, verdict }) =>
-  h("li", {}, icon(ICONS[verdict] ?? "warning"), h("p", {}, h("b", {}, t(`setup.${topic}`)), " ", t(`setup.${topic}_${verdict}`)));
+  h(
+    "li",
+    {},
+    icon(ICONS[verdict] ?? "warning"),
+    h("p", {}, h("b", {}, t(`setup.${topic}`)), " ", t(`setup.${topic}_${verdict}`)),
+  );
 
 function advise() {
   if (current().camera.state !== "ok" || document.hidden) return;
   // A failure needs no word of its own: the page already says when it is out of touch.
-  get("/api/advice").then(({ advice }) => paint(byId("advice"), advice.map(({ verdict }) => verdict), () => advice.map(piece)), () => {});
+  get("/api/advice").then(
+    ({ advice }) =>
+      paint(
+        byId("advice"),
+        advice.map(({ verdict }) => verdict),
+        () => advice.map(piece),
+      ),
+    () => {},
+  );
 }
 
 const inPlay = ({ phase }) => !["lobby", "over"].includes(phase);
@@ -24,9 +37,16 @@ const inPlay = ({ phase }) => !["lobby", "over"].includes(phase);
 function testThrow(state) {
   const thrown = state.tray.test_throw;
   return [
-    thrown ? [diceRow(thrown.dice), h("p", {}, thrown.sure ? t("setup.read_surely") : t("setup.read_unsurely"))] : h("p", {}, t("setup.throw_five")),
+    thrown
+      ? [diceRow(thrown.dice), h("p", {}, thrown.sure ? t("setup.read_surely") : t("setup.read_unsurely"))]
+      : h("p", {}, t("setup.throw_five")),
     inPlay(state) && h("p", { class: "muted" }, t("setup.throws_count")),
-    state.demo && h("div", { class: "row" }, button("gold", () => send("/api/demo/throw"), { "data-key": "throw" }, t("setup.throw"))),
+    state.demo &&
+      h(
+        "div",
+        { class: "row" },
+        button("gold", () => send("/api/demo/throw"), { "data-key": "throw" }, t("setup.throw")),
+      ),
   ];
 }
 

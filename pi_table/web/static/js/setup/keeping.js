@@ -13,7 +13,11 @@ async function restore() {
   outcome.className = "";
   setText(outcome, t("setup.restoring"));
   try {
-    const counts = await request("/api/restore", { method: "POST", headers: { "Content-Type": "application/zip" }, body }, RESTORE_WITHIN_MS);
+    const counts = await request(
+      "/api/restore",
+      { method: "POST", headers: { "Content-Type": "application/zip" }, body },
+      RESTORE_WITHIN_MS,
+    );
     setText(outcome, t("setup.restored", counts));
   } catch (refusal) {
     outcome.className = "fault";
@@ -26,6 +30,10 @@ byId("restore").addEventListener("click", () => chooser.click());
 chooser.addEventListener("change", restore);
 
 get("/api/misreads").then(({ count }) => {
-  const link = h("a", { class: "button", href: "/api/misreads.zip", download: true }, t("setup.download_misreads", { n: count }));
+  const link = h(
+    "a",
+    { class: "button", href: "/api/misreads.zip", download: true },
+    t("setup.download_misreads", { n: count }),
+  );
   fill(byId("misreads"), count ? link : h("p", { class: "muted" }, t("setup.no_misreads")));
 }, complain);

@@ -32,16 +32,29 @@ async function save(region) {
 
 function pointAt({ clientX, clientY }) {
   const box = viewfinder.getBoundingClientRect();
-  return [(clientX - box.left) / box.width, (clientY - box.top) / box.height].map((share) => Math.min(1, Math.max(0, share)));
+  return [(clientX - box.left) / box.width, (clientY - box.top) / box.height].map((share) =>
+    Math.min(1, Math.max(0, share)),
+  );
 }
 
-const between = ([x, y], [otherX, otherY]) => [Math.min(x, otherX), Math.min(y, otherY), Math.max(x, otherX), Math.max(y, otherY)];
-const distancePx = ([x, y], [otherX, otherY]) => Math.hypot((x - otherX) * viewfinder.clientWidth, (y - otherY) * viewfinder.clientHeight);
+const between = ([x, y], [otherX, otherY]) => [
+  Math.min(x, otherX),
+  Math.min(y, otherY),
+  Math.max(x, otherX),
+  Math.max(y, otherY),
+];
+const distancePx = ([x, y], [otherX, otherY]) =>
+  Math.hypot((x - otherX) * viewfinder.clientWidth, (y - otherY) * viewfinder.clientHeight);
 
 viewfinder.addEventListener("pointerdown", (event) => {
   const start = pointAt(event);
   const [left, top, right, bottom] = saved;
-  const corners = [[left, top], [right, top], [right, bottom], [left, bottom]];
+  const corners = [
+    [left, top],
+    [right, top],
+    [right, bottom],
+    [left, bottom],
+  ];
   // A gripped corner moves against the opposite one. Anywhere else starts a new frame.
   const gripped = corners.findIndex((corner) => distancePx(corner, start) < GRIP_PX);
   drag = { start, anchor: gripped < 0 ? start : corners[(gripped + 2) % 4] };
@@ -52,7 +65,8 @@ viewfinder.addEventListener("pointermove", (event) => drag && draw(between(drag.
 
 for (const type of ["pointerup", "pointercancel"]) {
   viewfinder.addEventListener(type, (event) => {
-    if (drag && type === "pointerup" && distancePx(drag.start, pointAt(event)) > TAP_PX) save(between(drag.anchor, pointAt(event)));
+    if (drag && type === "pointerup" && distancePx(drag.start, pointAt(event)) > TAP_PX)
+      save(between(drag.anchor, pointAt(event)));
     else draw(saved);
     drag = null;
   });
