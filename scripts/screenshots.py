@@ -26,8 +26,8 @@ CASTS = ("2", "6", "awkward")
 SHEET_PX = (2000, 1600)
 README_PICTURES = {
     "game.png": ("en", LANDSCAPE, "demo"),
-    "shop.png": ("ru", LANDSCAPE, "shop"),
-    "phone.png": ("en", PHONE, "phone-buzzer"),
+    "shop.jpg": ("ru", LANDSCAPE, "shop"),
+    "phone.jpg": ("en", PHONE, "phone-buzzer"),
 }
 
 
@@ -67,9 +67,8 @@ def refresh_readme(browser: Browser, folder: Path) -> None:
             tour = "phone" if size == PHONE else "game"
             list(photograph(browser, language, size, scenes.FAMILIES[language][:4], [tour], Path(scratch)))
             with Image.open(Path(scratch, f"{scene}.png")) as picture:
-                picture.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=3).save(
-                    folder / name, optimize=True
-                )
+                # Six bits a channel look the same, and make a smaller PNG.
+                picture.convert("RGB").point(lambda level: level | 3).save(folder / name, optimize=True, quality=85)
 
 
 def main(argv: Sequence[str] = ()) -> int:
@@ -77,9 +76,16 @@ def main(argv: Sequence[str] = ()) -> int:
     parser = argparse.ArgumentParser(prog="python -m scripts.screenshots", description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--readme", action="store_true", help="make only the pictures of docs/images")
-    filters = {"languages": list(scenes.FAMILIES), "sizes": list(sizes), "casts": list(CASTS), "tours": list(TOURS)}
+    filters = {
+        "languages": list(scenes.FAMILIES),
+        "sizes": list(sizes),
+        "casts": [*"23456", "awkward"],
+        "tours": list(TOURS),
+    }
     for flag, choices in filters.items():
-        parser.add_argument(f"--{flag}", nargs="+", choices=choices, default=choices)
+        parser.add_argument(
+            f"--{flag}", nargs="+", choices=choices, default=list(CASTS) if flag == "casts" else choices
+        )
     args = parser.parse_args(argv)
     args.folder.mkdir(parents=True, exist_ok=True)
     with chromium() as browser:

@@ -3,6 +3,7 @@
 import threading
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from math import ceil
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,7 @@ from vision.reading import Image, Reading
 
 HOST = "table.test"
 """Not localhost, which a browser trusts with features that a tablet on the Wi-Fi does not get."""
+TICK_SECONDS = 0.05
 
 
 class StillEye(Eye):
@@ -84,14 +86,11 @@ class Site:
         self.clock.now += seconds
 
     def advance(self, seconds: float) -> None:
-        """Move the table's clock. A deadline inside the jump fires at its own time."""
-        end = self.clock.now + seconds
-        self.table.step()
-        while (deadline := self.table.next_deadline()) is not None and deadline < end:
-            self.clock.now = max(deadline, self.clock.now + 1e-6)
+        """Move the table's clock, in ticks short enough to tell a button's press from its release."""
+        ticks = ceil(seconds / TICK_SECONDS)
+        for _ in range(ticks):
+            self._pass(seconds / ticks)
             self.table.step()
-        self.clock.now = end
-        self.table.step()
 
     def act(self, action: dict[str, Any]) -> dict[str, Any]:
         return self.table.submit(action)
