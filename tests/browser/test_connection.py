@@ -47,6 +47,19 @@ def test_a_screen_that_is_refused_a_stream_still_keeps_up(site, screen):
             page.unroute("**/api/events")
 
 
+def test_the_lobby_asked_for_while_the_table_is_away_opens_when_it_is_back(site, screen):
+    page = screen()
+    with failing_requests(page):
+        site.close()
+        expect(page.locator("#out-of-touch")).to_be_visible()
+        tap(page, "Menu")
+        with page.expect_event("pageerror"):
+            page.get_by_role("link", name="New game").click()
+        site.open()
+        expect(page.get_by_label("Player 2", exact=True)).to_have_value("Boris")
+    page.faults[:] = [fault for fault in page.faults if "lobby.js" not in fault]
+
+
 def test_a_tap_on_a_screen_that_slept_does_nothing_and_waking_catches_up(site, screen):
     site.throw(2, 2, 2, 1, 3)
     page = screen()

@@ -7,7 +7,7 @@ import { showPlayers } from "./game/players.js";
 import { playSounds } from "./game/sounds.js";
 import { showStage } from "./game/stage.js";
 import { showStatus } from "./game/status.js";
-import { current, redraw, watch } from "./live.js";
+import { current, later, redraw, watch } from "./live.js";
 
 let aids, lobby;
 
@@ -15,7 +15,7 @@ function showAids(state) {
   const wanted = (state.hints || state.chances) && state.phase !== "over";
   byId("aids").hidden = !wanted;
   if (!wanted) return;
-  aids ??= import("./aids.js").then((module) => {
+  aids ??= later("aids").then((module) => {
     module.mountAids(byId("aids"));
     return module;
   });
@@ -28,7 +28,7 @@ watch((state) => {
   byId("lobby").hidden = !inLobby;
   byId("game").hidden = inLobby;
   showStatus(state);
-  if (inLobby) (lobby ??= import("./lobby.js")).then((module) => module.showLobby(current()));
+  if (inLobby) (lobby ??= later("lobby")).then((module) => module.showLobby(current()));
   showPlayers(state);
   if (state.phase !== "lobby") {
     showStage(state);

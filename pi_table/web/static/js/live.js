@@ -16,6 +16,7 @@ let state = embedded("state");
 let heardAt = performance.now();
 let stream, streamHeardAt;
 let unanswered = 0;
+let moduleLost = false;
 
 export const current = () => state;
 export const ageSeconds = () => (performance.now() - heardAt) / 1000;
@@ -41,7 +42,15 @@ export function accept(next) {
   redraw();
 }
 
+/** A module, fetched when first needed. A browser never tries a failed one again, short of a reload. */
+export const later = (name) =>
+  import(`./${name}.js`).catch((error) => {
+    moduleLost = true;
+    throw error;
+  });
+
 function showInTouch(inTouch) {
+  if (moduleLost && inTouch && !byId("out-of-touch").hidden) location.reload();
   byId("out-of-touch").hidden = inTouch;
   document.body.classList.toggle("stale", !inTouch);
 }

@@ -3,7 +3,7 @@ import { paired, send } from "../act.js";
 import { openDialog } from "../dialog.js";
 import { diceRow } from "../dice.js";
 import { button, byId, h, icon, paint, setText } from "../dom.js";
-import { current, redraw, watch } from "../live.js";
+import { later, redraw, watch } from "../live.js";
 import { noticeList } from "../notices.js";
 import { livePicture } from "../picture.js";
 import { explain, t } from "../texts.js";
@@ -22,7 +22,7 @@ const setupLink = () =>
 
 function openCamera() {
   const [view, seen] = [h("div", {}), h("p", { class: "seen" })];
-  const dialog = openDialog(cameraState(current()), view, seen, setupLink());
+  const dialog = openDialog(t("game.camera"), view, seen, setupLink());
   watch(({ camera, tray }) => {
     const live = camera.state === "ok" && paired;
     const excuse = camera.state === "ok" ? t("codes.not_paired") : camera.code ? explain(camera) : t("game.no_picture");
@@ -93,5 +93,5 @@ export function showStatus(state) {
 byId("camera").addEventListener("click", openCamera);
 byId("notices").addEventListener("click", openNotices);
 for (const id of ["sheet", "menu-sheet"])
-  byId(id).addEventListener("click", async () => (await import("./sheet.js")).openSheet());
-byId("invite")?.addEventListener("click", async () => (await import("../invite.js")).openInvitation());
+  byId(id).addEventListener("click", async () => (await later("game/sheet")).openSheet());
+byId("invite")?.addEventListener("click", async () => (await later("invite")).openInvitation());
