@@ -3,6 +3,7 @@
 import time
 
 from flask import Flask
+from werkzeug.routing import IntegerConverter
 
 from pi_table.clock import Clock
 from pi_table.config import Config
@@ -15,9 +16,14 @@ from pi_table.web.streams import Streams
 __all__ = ["Demo", "create_app"]
 
 
+class _ShortNumber(IntegerConverter):
+    regex = "[0-9]{1,40}"  # Python refuses to convert thousands of digits, and Werkzeug 2.2 lets that escape.
+
+
 def create_app(table: Table, config: Config, *, demo: Demo | None = None, clock: Clock = time.monotonic) -> Flask:
     """The web side of a table. `clock` times the limit on guesses of the pairing code."""
     app = Flask(__name__)
+    app.url_map.converters["int"] = _ShortNumber
     access = Access(config, table.store.devices)
     app.extensions[EXTENSION] = Site(table, config, demo, access, Guesses(clock), Streams(table))
     guards.install(app)
