@@ -37,6 +37,9 @@ GROWTH_LIMIT = 1.1
 """Of memory, from the first quarter's highest sample to the last quarter's."""
 SCREENS = 4
 THINKING_SECONDS = 2, 12
+BREAK_SECONDS = 120
+FPS = 10
+"""The least that the config allows, as the frames are nearly all of this trial's cost."""
 
 
 class Evening:
@@ -94,6 +97,7 @@ class Evening:
     def _start_game(self, view: Json) -> None:
         if view["game"]:
             fetch(self._port, f"/api/games/{view['game']}/review")
+            self._let_pass(BREAK_SECONDS)
         self.counts["games"] += 1
         players = self._random.sample(NAMES, self._random.randint(2, 4))
         computers = [None] * (len(players) - 1) + [self._random.choice([None, None, "strong"])]
@@ -120,6 +124,7 @@ class Evening:
     def _let_pass(self, seconds: float) -> None:
         end = self._clock.now + seconds
         while self._clock.now < end:
+            self._clock.now += 1 / FPS
             frame = self._hands.read()
             self._eye.see(frame.image, frame.t)
             self._table.step()
@@ -129,12 +134,9 @@ class Evening:
 
 @contextmanager
 def evening_in(folder: Path, clock: ManualClock) -> Iterator[Evening]:
-    def sleep(seconds: float) -> None:
-        clock.now += seconds
-
     with ExitStack() as stack:
         table = stack.enter_context(closing(Table(stack.enter_context(Store(folder)), clock, demo=True)))
-        hands = SimulatedTable(table, clock, seed=1, sleep=sleep)
+        hands = SimulatedTable(table, clock, seed=1, sleep=lambda _: None)
         table.attach_panel(stack.enter_context(closing(Panel(hands.pins, hands.factory, wake=table.wake))))
         server = stack.enter_context(closing(Server(create_app(table, load_config(None), demo=hands), HOST, 0)))
         threading.Thread(target=server.run).start()
