@@ -120,7 +120,8 @@ def run_on_arm64(work: Path, *, suite: str) -> str:
     if not (root / "lib").exists():
         (root / "lib").symlink_to("usr/lib")
     wanted = (build_wheel(work), f"numpy=={system.numpy}")
-    run(sys.executable, *PIP, "install", "--no-compile", "--target", site, *wheels_for(system, "aarch64"), *wanted)
+    into_site = ("--no-compile", "--no-warn-conflicts", "--target", site)
+    run(sys.executable, *PIP, "install", *into_site, *wheels_for(system, "aarch64"), *wanted)
 
     def emulated(*words: str | Path) -> str:
         # -P: the installed wheel, and not the checkout in which this runs.
