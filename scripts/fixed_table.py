@@ -1,7 +1,8 @@
 """Score the reader on rendered five-dice throws: python -m scripts.fixed_table [--tables 100] [--throws 30].
 
 A table is one camera, cloth, lamp and set of dice. Its seed is from a stream that training never draws on, so its dice
-and cloth are new to the reader, though they come from the renderer that it was trained with.
+and cloth are new to the reader, though they come from the renderer that it was trained with. With --simulator the
+pictures come from the demo's tray instead, which shares no code with that renderer but has only six looks.
 """
 
 import argparse
@@ -22,6 +23,7 @@ from scripts.training.looks import Look, random_look
 from scripts.training.paint import Rng, between
 from vision.reader import Reader
 from vision.reading import Image
+from vision.simulator import LOOKS, Tray
 
 DICE = 5
 TABLE_STREAM = 21
@@ -55,7 +57,19 @@ def random_table(seed: int, shape: tuple[int, int] = (480, 640)) -> Table:
     return Table(rng, setting, looks)
 
 
-def score(table: Table, throws: int, reader: Reader) -> Counter[str]:
+class SimulatedTable:
+    def __init__(self, seed: int) -> None:
+        self._tray = Tray(seed, list(LOOKS.values())[seed % len(LOOKS)])
+
+    def throw(self) -> tuple[Image, list[int]]:
+        tray = self._tray
+        tray.pick_up([die for die in tray.dice if die.in_tray])
+        tray.throw(tray.dice)
+        tray.wait(2)
+        return tray.frame(tray.now), list(tray.values)
+
+
+def score(table: Table | SimulatedTable, throws: int, reader: Reader) -> Counter[str]:
     """Read one frame of each throw as a table does: first at the size of the last sure dice, accepting only five."""
     tally: Counter[str] = Counter()
     die_size = None
@@ -76,11 +90,12 @@ def main(argv: Sequence[str] = ()) -> int:
     parser.add_argument("--tables", type=int, default=100)
     parser.add_argument("--throws", type=int, default=30, help="at each table")
     parser.add_argument("--first-seed", type=int, default=1000, help="tables below 1000 are for tuning")
+    parser.add_argument("--simulator", action="store_true", help="take the pictures from the demo's tray")
     args = parser.parse_args(argv)
     cv2.setNumThreads(1)
     reader, total = Reader(), Counter[str]()
     for seed in range(args.first_seed, args.first_seed + args.tables):
-        tally = score(random_table(seed), args.throws, reader)
+        tally = score(SimulatedTable(seed) if args.simulator else random_table(seed), args.throws, reader)
         total.update(tally)
         if tally["asked"] or tally["silent"]:
             print(f"table {seed}: {tally['silent']} silent errors, {tally['asked']} asked", flush=True)

@@ -45,7 +45,8 @@ def turned(angle: float | Floats) -> Floats:
 
 def cut(picture: Image, centre: Floats, axes: Floats, side_px: int = CROP_PX) -> Image:
     """A square around `centre`. The columns of `axes` are one step right and one step down in it."""
-    (a, b), (c, d), (x, y), half = *axes.tolist(), centre.tolist(), (side_px - 1) / 2
+    (a, b), (c, d) = axes.tolist()
+    (x, y), half = centre.tolist(), (side_px - 1) / 2
     matrix = np.array([[a, b, x - (a + b) * half], [c, d, y - (c + d) * half]])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     return cv2.warpAffine(picture, matrix, (side_px, side_px), flags=flags, borderMode=cv2.BORDER_REPLICATE)

@@ -15,6 +15,7 @@ BATCH = 16
 """At most this many crops go through the network at once, which bounds its memory."""
 HOPELESS = 0.03
 BEYOND_QUESTION = 0.985
+MAYBE_COVERED = 0.35
 SECOND_THOUGHTS = ((math.pi / 2, 1.07), (math.pi, 0.94), (-math.pi / 2, 1.0))
 """The turn and the zoom of each further view that a close call gets."""
 
@@ -54,7 +55,13 @@ class Face:
 
     @property
     def confidence(self) -> float:
-        return (self.presence - self.covered) * float(self.chances.max())
+        """The chance that a die is there and shows `value`."""
+        return self.presence * float(self.chances.max())
+
+    def weighed(self, evidence: float) -> "Face":
+        """The same face, with the odds that it is a die multiplied by `evidence`."""
+        presence = self.presence * evidence / (self.presence * evidence + 1 - self.presence)
+        return replace(self, presence=presence, covered=self.covered * presence / max(self.presence, 1e-9))
 
 
 def _softmax(odds: Floats) -> Floats:
@@ -84,6 +91,13 @@ def _consensus(views: Sequence[Face]) -> Face:
         np.mean([view.chances for view in views], axis=0),
         np.mean([view.slant for view in views], axis=0),
     )
+
+
+def _with_promise(face: Face) -> Face:
+    """The two networks err in different places, so the finder's chance shifts the judge's odds, within bounds."""
+    promise = face.place.promise
+    weight = min(max((promise / (1.001 - promise) / 3) ** 0.7, 0.1), 5)
+    return face.weighed(weight)
 
 
 def _distinct(faces: Sequence[Face]) -> list[Face]:
@@ -122,7 +136,7 @@ class Judge:
             index
             for index, (first, face) in enumerate(zip(glances, faces, strict=True))
             if max(first.presence, face.presence) > 3 * HOPELESS
-            and (face.confidence < BEYOND_QUESTION or face.value != first.value)
+            and (face.confidence < BEYOND_QUESTION or face.value != first.value or face.covered > MAYBE_COVERED)
         ]
         places = [
             replace(place, angle=place.angle + turn, size=place.size * zoom)
@@ -137,4 +151,4 @@ class Judge:
     def examine(self, pyramid: Pyramid, places: Sequence[Place]) -> list[Face]:
         """The faces that may lie at or near some proposed places."""
         hopeful = [face for face in self.glance(pyramid, places) if face.presence > HOPELESS]
-        return self.study(pyramid, _distinct(hopeful))
+        return [_with_promise(face) for face in self.study(pyramid, _distinct(hopeful))]

@@ -16,13 +16,16 @@ SURE_VALUE = 0.85
 COVERED = 0.5
 STEEPEST = math.sin(math.radians(41))
 COCKED = math.sin(math.radians(19))
-ODD_SIZE = 1.9
+SAME_SIZE = 1.15
+ODDNESS_COST = 5
+CLEAR = 0.97
 LENS_WIDTHS = np.linspace(0, 1.8, 10)
 """Picture diagonals over focal lengths, from a long lens to a wide-angle one."""
 
 
 def as_die(face: Face) -> Die:
-    return Die(face.value, face.place.x, face.place.y, face.place.size, face.confidence)
+    confidence = face.confidence * (1 - face.covered if face.covered > COVERED else 1)
+    return Die(face.value, face.place.x, face.place.y, face.place.size, confidence)
 
 
 def _rank(face: Face) -> float:
@@ -43,10 +46,19 @@ def _is_side_of(face: Face, top: Face) -> bool:
     return face.place.size < 1.2 * size and math.hypot(face.place.x - x, face.place.y - y) < 0.62 * size
 
 
-def _out_of_scale(face: Face, clear: Sequence[Face]) -> bool:
-    """Whether a face is far larger or smaller than every die that is beyond doubt."""
-    sizes = [other.place.size for other in clear if other is not face]
-    return len(sizes) >= 2 and not min(sizes) / ODD_SIZE < face.place.size < max(sizes) * ODD_SIZE
+def _holds_dice(face: Face, clear: Sequence[Face]) -> bool:
+    """Whether a face is really a tray or a sheet, with dice for its pips. A true pip can pass for a 1 at most."""
+    size = face.place.size
+    return any(
+        die.value > 1 and die.place.size < 0.4 * size and die.place.distance(face.place) < size / 2 for die in clear
+    )
+
+
+def _in_context(face: Face, clear: Sequence[Face]) -> Face:
+    """Clutter seldom shows one plain value, and seldom has the size of the dice that are beyond doubt."""
+    gaps = [abs(math.log(face.place.size / die.place.size)) for die in clear if die is not face]
+    oddness = min(max(min(gaps, default=0) - math.log(SAME_SIZE), 0), 1)
+    return face.weighed(float(face.chances.max()) * math.exp(-ODDNESS_COST * oddness))
 
 
 def _cocked(faces: Sequence[Face], diagonal_px: float) -> Iterator[Face]:
@@ -83,16 +95,13 @@ def _flaw(face: Face, width: int, height: int) -> str | None:
 def settle(faces: Sequence[Face], width: int, height: int, expected: int | None = None) -> Reading:
     chosen: list[Face] = []
     flaws: dict[Face, str] = {}
-    likeliest = sorted((face for face in faces if face.presence > SURELY_ABSENT), key=_rank)
-    clear = [face for face in likeliest if face.confidence > 0.95]
-    for face in likeliest:
+    clear = [face for face in faces if face.confidence > CLEAR]
+    weighed = [_in_context(face, clear) for face in faces if not _holds_dice(face, clear)]
+    for face in sorted((face for face in weighed if face.presence > SURELY_ABSENT), key=_rank):
         rival = next((other for other in chosen if _overlap(face, other) or _is_side_of(face, other)), None)
         if rival is not None:
             if face.value != rival.value and face.confidence > 0.9 * rival.confidence and face.presence > PRESENT:
                 flaws[rival] = "overlap"
-        elif _out_of_scale(face, clear):
-            if face.confidence > SURELY_PRESENT:
-                flaws[face] = "maybe_die"
         elif face.presence < PRESENT:
             flaws[face] = "maybe_die"
         else:

@@ -1,6 +1,6 @@
 """Render the scenes and train both networks: python -m scripts.training FOLDER.
 
-Needs torch and onnx. The defaults are the recipe of the weights in vision/data. A run can be stopped and started
+Needs torch and onnx. This is the recipe of the weights in vision/data. A run can be stopped and started
 again, and leaves finder.onnx and judge.onnx in FOLDER.
 """
 
@@ -16,30 +16,37 @@ import torch
 
 from scripts.training import album, lessons
 
+PLAIN_SEEDS = range(10_000)
+STACK_SEEDS = range(10_000, 11_500)
 UNFINISHED = 3
 
 
-def _stages(folder: Path, scenes: int, finder_steps: int, judge_steps: int) -> Iterator[str]:
-    yield from album.render(folder / "scenes", scenes)
-    rendered = album.Album.load(folder / "scenes", scenes)
-    yield from lessons.train_finder(rendered, finder_steps, folder / "finder.onnx")
-    yield from lessons.list_places(rendered, folder / "finder.onnx", folder / "places.npy")
-    yield from lessons.train_judge(rendered, np.load(folder / "places.npy"), judge_steps, folder / "judge.onnx")
+def _stages(folder: Path) -> Iterator[str]:
+    scenes, finder = folder / "scenes", folder / "finder.onnx"
+    plain_list, stack_list = folder / "places.npy", folder / "stack-places.npy"
+    yield from album.render(scenes, PLAIN_SEEDS)
+    yield from album.render(scenes, STACK_SEEDS, stacks=3)
+    plain, stacks = album.Album.load(scenes, PLAIN_SEEDS), album.Album.load(scenes, STACK_SEEDS)
+    yield from lessons.train_finder(plain, finder)
+    yield from lessons.list_places(plain, finder, plain_list)
+    yield from lessons.list_places(stacks, finder, stack_list)
+    stack_places = np.load(stack_list)
+    stack_places[:, 0] += len(PLAIN_SEEDS)
+    both = album.Album(plain.pictures + stacks.pictures, plain.faces + stacks.faces)
+    places = np.vstack([np.load(plain_list), stack_places])
+    yield from lessons.train_judge(both, places, len(PLAIN_SEEDS), folder / "judge.onnx")
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m scripts.training", description=__doc__)
-    parser.add_argument("folder", type=Path, help="where scenes (200 kB each), checkpoints and weights are kept")
-    parser.add_argument("--scenes", type=int, default=10000)
-    parser.add_argument("--finder-steps", type=int, default=5000)
-    parser.add_argument("--judge-steps", type=int, default=9000)
+    parser.add_argument("folder", type=Path, help="where scenes (2.3 GB), checkpoints and weights are kept")
     parser.add_argument("--minutes", type=float, help=f"pause after about this long, with exit status {UNFINISHED}")
     args = parser.parse_args()
     cv2.setNumThreads(1)
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     started = time.monotonic()
-    for report in _stages(args.folder, args.scenes, args.finder_steps, args.judge_steps):
+    for report in _stages(args.folder):
         minutes = (time.monotonic() - started) / 60
         print(f"{minutes:5.1f} min  {report}", flush=True)
         if args.minutes and minutes > args.minutes:

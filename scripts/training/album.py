@@ -12,15 +12,15 @@ from scripts.training.scene import random_scene
 BATCH = 250
 
 
-def render(folder: Path, scenes: int) -> Iterator[str]:
-    """Render the scenes with seeds 0 to `scenes` - 1 that `folder` lacks, and report after each batch."""
+def render(folder: Path, seeds: range, stacks: int = 0) -> Iterator[str]:
+    """Render the scenes that `folder` lacks, and report after each batch."""
     folder.mkdir(parents=True, exist_ok=True)
-    for first in range(0, scenes, BATCH):
+    for first in seeds[::BATCH]:
         if not (folder / f"{first}-faces.npz").exists():
-            pictures, faces = zip(*map(random_scene, range(first, first + BATCH)), strict=True)
+            pictures, faces = zip(*(random_scene(seed, stacks) for seed in range(first, first + BATCH)), strict=True)
             np.save(folder / f"{first}.npy", np.array(pictures))
             np.savez(folder / f"{first}-faces.npz", faces=np.concatenate(faces), counts=list(map(len, faces)))
-            yield f"rendered {first + BATCH} of {scenes} scenes"
+            yield f"rendered {first + BATCH} of {seeds.stop} scenes"
 
 
 @dataclass(frozen=True)
@@ -29,9 +29,9 @@ class Album:
     faces: list[Array]
 
     @classmethod
-    def load(cls, folder: Path, scenes: int) -> "Album":
+    def load(cls, folder: Path, seeds: range) -> "Album":
         album = cls([], [])
-        for first in range(0, scenes, BATCH):
+        for first in seeds[::BATCH]:
             album.pictures.extend(np.asarray(np.load(folder / f"{first}.npy", mmap_mode="r")))
             with np.load(folder / f"{first}-faces.npz") as labels:
                 album.faces.extend(np.split(labels["faces"], labels["counts"].cumsum()[:-1]))

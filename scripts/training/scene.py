@@ -182,8 +182,8 @@ def photograph(rng: Rng, setting: Setting, cubes: list[Cube], hand: bool = False
     return developed, faces
 
 
-def random_scene(seed: int) -> tuple[Array, Array]:
-    """One training picture and its faces."""
+def random_scene(seed: int, stacks: int = 0) -> tuple[Array, Array]:
+    """One training picture and its faces. With `stacks`, up to that many dice have another on top."""
     rng = np.random.default_rng(seed)
     view = rng.choice(("table", "afar", "close"), p=(0.91, 0.07, 0.02))
     shape = (SCENE_PX, SCENE_PX)
@@ -210,7 +210,9 @@ def random_scene(seed: int) -> tuple[Array, Array]:
     cubes = throw(rng, camera, dice, rng.choice((0.1, 0.5, 0.95)), margin_px)
     if cubes and rng.random() < 0.15:
         cubes[-1] = cocked(rng, cubes[-1], rng.uniform(0.2, 0.78))
-    if cubes and rng.random() < 0.15:
+    if stacks:
+        cubes += [stacked_on(rng, cube) for cube in cubes[:-1][:stacks]]
+    elif cubes and rng.random() < 0.15:
         cubes.append(stacked_on(rng, cubes[0]))
     lens = Lens.random(rng, np.clip(die_px, 28, 60))
     setting = Setting(camera, random_light(rng), cloth, uneven_light(rng, shape), lens, die_px, between(rng, 0.7, 9))
