@@ -16,6 +16,7 @@ SURE_VALUE = 0.85
 COVERED = 0.5
 STEEPEST = math.sin(math.radians(41))
 COCKED = math.sin(math.radians(19))
+SMALLEST_DIE_PX = 24
 SAME_SIZE = 1.15
 ODDNESS_COST = 5
 CLEAR = 0.97
@@ -46,6 +47,13 @@ def _is_side_of(face: Face, top: Face) -> bool:
     return face.place.size < 1.2 * size and math.hypot(face.place.x - x, face.place.y - y) < 0.62 * size
 
 
+def _contests(face: Face, rival: Face) -> bool:
+    """Whether a face that lost its place to another is too good a reading to pass over."""
+    could_be_pip = face.value == 1 and face.place.size < 0.4 * rival.place.size
+    enough = 0.999 if could_be_pip else max(PRESENT, 0.9 * rival.confidence)
+    return face.value != rival.value and face.confidence > enough
+
+
 def _holds_dice(face: Face, clear: Sequence[Face]) -> bool:
     """Whether a face is really a tray or a sheet, with dice for its pips. A true pip can pass for a 1 at most."""
     size = face.place.size
@@ -58,6 +66,7 @@ def _in_context(face: Face, clear: Sequence[Face]) -> Face:
     """Clutter seldom shows one plain value, and seldom has the size of the dice that are beyond doubt."""
     gaps = [abs(math.log(face.place.size / die.place.size)) for die in clear if die is not face]
     oddness = min(max(min(gaps, default=0) - math.log(SAME_SIZE), 0), 1)
+    oddness += max(math.log(SMALLEST_DIE_PX / face.place.size), 0) * 2
     return face.weighed(float(face.chances.max()) * math.exp(-ODDNESS_COST * oddness))
 
 
@@ -73,7 +82,8 @@ def _cocked(faces: Sequence[Face], diagonal_px: float) -> Iterator[Face]:
     slants = np.array([face.slant for face in faces])
     tilts = slants - LENS_WIDTHS[:, None, None] * places
     fits = np.linalg.norm(tilts - np.median(tilts, axis=1, keepdims=True), axis=2)
-    misses = fits[fits.sum(axis=1).argmin()]
+    # Side faces in deep shade make a lean look less than it is, so too little lean is no evidence.
+    misses = np.minimum(fits[fits.sum(axis=1).argmin()], np.linalg.norm(slants, axis=1))
     yield from (face for face, miss in zip(faces, misses, strict=True) if miss > COCKED)
 
 
@@ -100,7 +110,7 @@ def settle(faces: Sequence[Face], width: int, height: int, expected: int | None 
     for face in sorted((face for face in weighed if face.presence > SURELY_ABSENT), key=_rank):
         rival = next((other for other in chosen if _overlap(face, other) or _is_side_of(face, other)), None)
         if rival is not None:
-            if face.value != rival.value and face.confidence > 0.9 * rival.confidence and face.presence > PRESENT:
+            if _contests(face, rival):
                 flaws[rival] = "overlap"
         elif face.presence < PRESENT:
             flaws[face] = "maybe_die"
