@@ -18,7 +18,7 @@ from vision.reading import Image, Reading
 
 FORMATS = ("JPEG", "PNG", "WEBP", "BMP")
 MOST_MEGAPIXELS = 64
-WORKING_PIXELS = 6_000_000
+WORKING_PIXELS = 13_000_000
 """A larger photo is shrunk by a whole number while it loads."""
 STRIP_PIXELS = 2_100_000
 EXIF_ORIENTATION = 0x0112

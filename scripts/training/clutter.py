@@ -144,6 +144,17 @@ def _trinket(rng: Rng, picture: Array, place: Array, die_px: float) -> None:
         coat(picture[part], mask[part], picture[part] * pattern)
 
 
+def dust(rng: Rng, picture: Array, die_px: float) -> None:
+    """Lone specks, which on a plain cloth look like the 1 of a die whose body cannot be seen."""
+    mask = _blank(picture)
+    for place in rng.uniform(0, picture.shape[1::-1], (rng.integers(2, 9), 2)):
+        width = die_px * between(rng, 0.04, 0.22)
+        speck = (tuple(place), (width, width * between(rng, 1, 1.8)), rng.uniform(0, 180))
+        cv2.ellipse(mask, speck, (int(rng.integers(60, 256)),), -1, cv2.LINE_AA)
+    dark_cloth = paint.lightness(picture.mean(axis=(0, 1))) < 0.55
+    coat(picture, mask, paint.white(rng) if dark_cloth else paint.black(rng))
+
+
 def sheet(rng: Rng, picture: Array, side_px: float) -> None:
     """A tray or a sheet in the middle. With a few dice on it, it looks from afar like one large die."""
     mask, rim = _blank(picture), _blank(picture)

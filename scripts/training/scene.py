@@ -183,7 +183,7 @@ def photograph(rng: Rng, setting: Setting, cubes: list[Cube], hand: bool = False
 
 
 def random_scene(seed: int, stacks: int = 0) -> tuple[Array, Array]:
-    """One training picture and its faces. With `stacks`, up to that many dice have another on top."""
+    """One training picture and its faces. With `stacks`, up to that many dice bear another, and there is dust."""
     rng = np.random.default_rng(seed)
     view = rng.choice(("table", "afar", "close"), p=(0.91, 0.07, 0.02))
     shape = (SCENE_PX, SCENE_PX)
@@ -197,6 +197,8 @@ def random_scene(seed: int, stacks: int = 0) -> tuple[Array, Array]:
     empty = rng.random() < 0.17
     cloth = random_cloth(rng, shape, die_px, colour, int(rng.choice((1, 1, 2, 3) if empty else (0, 0, 1, 1, 1, 2))))
     clutter.scatter(rng, cloth, die_px, int(rng.integers(2, 12) if empty else rng.choice((0, 0, 1, 2, 4))))
+    if stacks:
+        clutter.dust(rng, cloth, die_px)
     variety = 0.17 if len(looks) > 1 and rng.random() < 0.5 else 0.01
     count = 0 if empty else int(rng.integers(4, 12))
     margin_px = die_px * rng.choice((0.25, 0.7, 0.8))
