@@ -48,7 +48,8 @@ def play_game(seed: int) -> Outcome:
 def _figures(tally: Counter[str], mishaps: Counter[str]) -> str:
     return (
         f"{tally['throw']} throws, {mishaps.total()} mishaps, {tally['buy']} purchases, "
-        f"{tally['question']} questions, and {tally['cocked']} about {mishaps['cocked']} cocked dice"
+        f"{tally['question']} questions besides {tally['cocked']} about {mishaps['cocked']} cocked dice, "
+        f"{tally['undone']} cocked dice taken for flat and undone"
     )
 
 

@@ -173,10 +173,7 @@ class Players:
                 self._room.idle(3.5)
                 tray.throw(dice[:1])
             case "cocked":
-                tray.throw(dice, cocked=True)
-                self._room.film(1.2)
-                self.tally["cocked"] += self._room.screen["question"] is not None
-                tray.turn(dice[0], self._random.randint(1, 6))
+                self._throw_cocked(dice)
             case "knocked over":
                 struck, value = kept[0], kept[0].value
                 tray.throw(dice, strike=(struck, self._random.choice([n for n in range(1, 7) if n != value])))
@@ -189,13 +186,28 @@ class Players:
             self._room.film(0.5)
         self._answer_questions()
 
+    def _throw_cocked(self, dice: list[TrayDie]) -> None:
+        """People nudge the die flat. If the table has taken it for flat already, they undo and throw again."""
+        self._tray.throw(dice, cocked=True)
+        self._room.film(1.4)
+        if self._room.screen["question"]:
+            self.tally["cocked"] += 1
+            self._tray.turn(dice[0], self._random.randint(1, 6))
+            return
+        if self._counted():
+            self.tally["undone"] += 1
+            self._room.hold_down("done")
+        self._tray.pick_up(dice)
+        self._tray.throw(dice)
+
+    def _counted(self) -> tuple[int, ...] | None:
+        """The throw being made, if the screen shows it as counted."""
+        latest = self._room.screen["recent_throws"][:1]
+        return tuple(latest[0]["dice"]) if latest and latest[0]["number"] > self.truth.throw_count else None
+
     def _answer_questions(self) -> None:
         """Done accepts a right guess. A wrong one has people straighten the dice, one by one."""
-        latest = self._room.screen["recent_throws"][:1]
-        if not latest or (latest[0]["number"], tuple(latest[0]["dice"])) != (
-            self.truth.throw_count + 1,
-            self._tray.values,
-        ):
+        if self._counted() != self._tray.values:
             self._room.film(1)  # The table may be taking a second look.
         if not self._room.screen["question"]:
             return

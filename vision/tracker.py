@@ -57,7 +57,7 @@ class Tracker:
         self._status = Status()
         self._previous: Image | None = None
         self._read_at = self._arrived_at = self._rocked_at = NEVER
-        self._waiting_for_calm = False
+        self._waiting_for_calm = self._afresh = False
         self._doubted_at: float | None = None
         self._unread_since: float | None = None
 
@@ -126,7 +126,9 @@ class Tracker:
             known = any(apart(die, other.spot.die) < 0.7 for other in self._ledger.lying)
             return in_view(die) and (known or motion.is_new(die))
 
-        found = self._reader.read(image, self._previous, self._view[1], afresh=self._looking_again)
+        # Further looks take turns at the two ways of searching, or they would only repeat each other.
+        self._afresh = self._looking_again and not self._afresh
+        found = self._reader.read(image, self._previous, self._view[1], afresh=self._afresh)
         rolled = bool(motion.rolls) and motion.rolls[-1].t > self._read_at
         too_few = len(found.dice) < self._count - len(expect.held)
         if rolled and clear and too_few and self._reader.die_size and not self._looking_again:

@@ -112,8 +112,8 @@ def sight(die: Die, doubt: str | None, image: Image, motion: Motion, knocks: Ite
     # If the hand was there at the end, what seemed to roll may have been a fingertip.
     hand_at_end = bool(path) and motion.covered_at(die) >= path[0].t
     alone = bool(path) and not hand_at_end and not any(roll.hand_about for roll in path[:2])
-    enough = 3 if all(roll.hand_about for roll in path) else 2
-    if (frames >= enough and travel > 1.5) or (alone and (frames >= 2 or not (handled or blind))):
+    plainly = len({roll.t for roll in path if not roll.hand_about}) >= 2 or (frames >= 3 and not hand_at_end)
+    if (plainly and travel > 1.5) or (alone and (frames >= 2 or not (handled or blind))):
         way = Way.ROLLED
     else:
         way = Way.UNSEEN if blind else Way.SET_DOWN

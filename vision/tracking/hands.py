@@ -51,8 +51,10 @@ def find_foreground(
     at_edge, at_rim = margin == 0, margin < RIM * die_px
 
     hand = imprint = arm = np.zeros_like(solid)
-    was_hand = np.bincount(labels[(last_reach & stirring) > 0], minlength=count) > pixels / 2
-    is_fingers = at_rim & was_hand & (area > _FINGERS)
+    # Fingers that withdraw stay within the hand's last outline; dice that leave it do not.
+    within = np.bincount(labels[last_reach > 0], minlength=count) > 0.93 * pixels
+    stirs = np.bincount(labels[stirring > 0], minlength=count) > pixels / 2
+    is_fingers = at_rim & within & stirs & (area > _FINGERS)
     if (is_wrist := is_fingers | (at_edge & (area > _WRIST))).any():
         reaching = joined(regions, select(labels, is_wrist) & solid)
         arm = reaching if cv2.countNonZero(reaching) > _ARM * die_px**2 else arm

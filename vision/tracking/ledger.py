@@ -112,10 +112,10 @@ class Ledger:
             return False  # Another throw has ended on the very same spot.
         if here is not None and here.die.value == die.face:
             new.remove(here)
-            if die.puzzle and not die.spot.unchanged(image) and die.spot.taken(motion):
-                die.puzzle = None  # Whoever straightens the die in question vouches for it.
-            if not die.spot.unchanged(image) and not here.doubt:
-                die.doubt = None
+            if die.in_doubt and not die.spot.unchanged(image):
+                die.doubt = _doubt_in_both_poses(die, here)
+                # Whoever straightens the die in question vouches for it.
+                die.puzzle = None if die.spot.taken(motion) else die.puzzle
             die.read_again(here)
             die.spot, die.hidden = here.spot, False
             return True
@@ -221,11 +221,16 @@ class Ledger:
         source.remove(die)
         if new is not None:
             new.remove(seen)
+        die.doubt = _doubt_in_both_poses(die, seen)
         die.spot, die.face, die.hidden, die.puzzle = seen.spot, seen.die.value, False, None
-        die.doubt = die.doubt and seen.doubt
         if die.face == die.value:
             die.knocked = False
         self.lying.append(die)
+
+
+def _doubt_in_both_poses(die: Followed, seen: Sighting) -> str | None:
+    """Two unclear readings of a die that has moved between them settle it, if they agree."""
+    return None if seen.doubt == "unclear" and seen.die.value == die.face else die.doubt and seen.doubt
 
 
 def _reread(die: Followed, seen: Sighting) -> None:

@@ -8,6 +8,7 @@ from vision.events import Region
 from vision.reader import Reader
 from vision.reading import Die, Doubt, Image, Reading
 
+_ALWAYS_GOOD_ENOUGH, _TIMES_WORSE = 0.02, 3  # Of the chance that a die is misread.
 GUESS = 1  # The value offered for a die of which nothing can be read.
 
 
@@ -26,6 +27,7 @@ class TrayReader:
         self._reader = reader or Reader()
         self._count = count
         self.die_size: float | None = None
+        self._usual_confidence = 0.0
 
     def read(self, image: Image, previous: Image | None, region: Region | None, *, afresh: bool) -> Found:
         """Read `image`, and check it against the frame before. `afresh` makes no use of the known size."""
@@ -36,10 +38,17 @@ class TrayReader:
             for index, (die, other) in enumerate(zip(reading.dice, again, strict=True)):
                 if other is not None and other.value != die.value:
                     dice[index] = (die, dice[index][1] or "unsteady")
-        dice = _one_face_each(dice)
+        dice = self._doubt_the_worst(_one_face_each(dice))
         if reading.sure and len(reading.dice) >= self._count:
             self.die_size = statistics.median(die.size for die in reading.dice)
         return Found(reading, dice)
+
+    def _doubt_the_worst(self, dice: list[tuple[Die, str | None]]) -> list[tuple[Die, str | None]]:
+        """Dice of one set in one light read about equally well. One that reads much worse seldom lies flat."""
+        if len(dice) >= 3:
+            self._usual_confidence = statistics.median(die.confidence for die, _ in dice)
+        least = 1 - _ALWAYS_GOOD_ENOUGH - _TIMES_WORSE * (1 - self._usual_confidence)
+        return [(die, doubt or ("unclear" if die.confidence < least else None)) for die, doubt in dice]
 
     def _read_region(self, image: Image, region: Region | None, die_size: float | None) -> Reading:
         if region is None:
