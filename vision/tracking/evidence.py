@@ -19,6 +19,7 @@ class Way(Enum):
     """How a die arrived."""
 
     ROLLED = auto()
+    BESIDE_HAND = auto()  # It seemed to roll, but a hand that is hard to see may have led it.
     SET_DOWN = auto()
     UNSEEN = auto()  # Frames were lost, or the whole picture changed just then.
 
@@ -112,9 +113,11 @@ def sight(die: Die, doubt: str | None, image: Image, motion: Motion, knocks: Ite
     # If the hand was there at the end, what seemed to roll may have been a fingertip.
     hand_at_end = bool(path) and motion.covered_at(die) >= path[0].t
     alone = bool(path) and not hand_at_end and not any(roll.hand_about for roll in path[:2])
-    plainly = len({roll.t for roll in path if not roll.hand_about}) >= 2 or (frames >= 3 and not hand_at_end)
-    if (plainly and travel > 1.5) or (alone and (frames >= 2 or not (handled or blind))):
+    hand_gone = len({roll.t for roll in path if not roll.hand_about}) >= 2
+    if (hand_gone and travel > 1.5) or (alone and (frames >= 2 or not (handled or blind))):
         way = Way.ROLLED
+    elif frames >= 3 and travel > 1.5 and not hand_at_end:
+        way = Way.BESIDE_HAND
     else:
         way = Way.UNSEEN if blind else Way.SET_DOWN
     stirred_at = motion.stirred_at(die)

@@ -56,7 +56,8 @@ def find_foreground(
     stirs = np.bincount(labels[stirring > 0], minlength=count) > pixels / 2
     is_fingers = at_rim & within & stirs & (area > _FINGERS)
     if (is_wrist := is_fingers | (at_edge & (area > _WRIST))).any():
-        reaching = joined(regions, select(labels, is_wrist) & solid)
+        faint = despeckle(tray.faint_changes(thumbnail) & grow(changes, die_px))
+        reaching = joined(regions | faint, select(labels, is_wrist) & solid)
         arm = reaching if cv2.countNonZero(reaching) > _ARM * die_px**2 else arm
     on_arm = np.bincount(labels[arm > 0], minlength=count) > 0
     is_large = area > np.where(at_edge | on_arm, _HAND_AT_EDGE, _HAND_ANYWHERE)
@@ -66,9 +67,9 @@ def find_foreground(
     )
     for label in np.flatnonzero(is_large):
         shape = (labels == label).astype(np.uint8) * 255
-        if not upset and cv2.countNonZero(shape & stirring) < 0.15 * pixels[label]:
+        if not upset and _lies_still(shape, stirring):
             whole = shape | joined(regions, shape & solid)
-            if is_imprint(whole, thumbnail, tray.thumbnail):
+            if _lies_still(whole, stirring) and is_imprint(whole, thumbnail, tray.thumbnail):
                 imprint, arm = imprint | whole, arm & ~whole
                 continue
         hand = hand | shape
@@ -77,3 +78,7 @@ def find_foreground(
     return Foreground(
         hand, hand if upset else hand | arm | select(labels, is_fingers), solid & ~hand, loose, imprint, upset
     )
+
+
+def _lies_still(shape: Mask, stirring: Mask) -> bool:
+    return cv2.countNonZero(cv2.bitwise_and(shape, stirring)) < 0.01 * cv2.countNonZero(shape)

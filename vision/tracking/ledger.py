@@ -1,6 +1,6 @@
 """Follows each die from one rest to the next: which stayed, which slid, which left and which arrived."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from vision.reading import Die, Image
@@ -10,6 +10,7 @@ from vision.tracking.motion import REST_SECONDS, Motion
 # Distances are in die sizes.
 _SAME_PLACE = 0.35
 _ON_TOP = 0.6  # A die that tips over moves by its own size; a new face this near lies on top of it.
+_OTHER_FACE = 0.8
 _SHOVE = 1.2  # A die of the same value this near has been shoved, unless it came rolling from afar.
 _ROLL = 1.5  # Free movement shorter than this may be a flick or a wobble.
 _FURTHEST_KNOCK = 6.0
@@ -65,10 +66,13 @@ class Ledger:
         self.handled = self.turned = False
         self._count = count
 
-    def close_throw(self) -> None:
-        """The dice in view are the hand now. Doubts about kept dice belonged to an earlier question."""
+    def close_throw(self, lifted: Sequence[int]) -> None:
+        """The hand is now the dice in view and the `lifted` values. Doubts about kept dice were an earlier question."""
+        gone = [die for die in self.away + self.lying if not die.thrown and (die.hidden or die in self.away)]
+        self.away = [
+            die for value in set(lifted) for die in [die for die in gone if die.value == value][: lifted.count(value)]
+        ]
         self.lying = [die for die in self.lying if not die.hidden]
-        self.away = []
         for die in self.lying:
             die.doubt, die.thrown = die.doubt if die.thrown else None, False
 
@@ -86,11 +90,11 @@ class Ledger:
         self._find_slid(moved, struck, new, motion)
         self._find_struck(moved, [die for die in struck if die in moved], new)
 
-        rolled = [seen for seen in new if seen.way is Way.ROLLED]
+        faces = {die.face for die in moved + self.away}
+        rolled = [seen for seen in new if _has_rolled(seen, faces)]
         for seen in rolled:
             self._arrive(seen)
         # Dice that match one that left go first, so that no other takes its place.
-        faces = {die.face for die in moved + self.away}
         for seen in sorted((seen for seen in new if seen not in rolled), key=lambda seen: seen.die.value not in faces):
             self._set_down(seen, moved, rolled=len(rolled), all_anew=all_anew)
         if motion.t - motion.moved_at < REST_SECONDS:
@@ -106,7 +110,8 @@ class Ledger:
         self, die: Followed, new: list[Sighting], image: Image, motion: Motion, in_view: Callable[[Die], bool]
     ) -> bool:
         here = min(new, key=lambda seen: apart(seen.die, die.spot.die), default=None)
-        if here is not None and apart(here.die, die.spot.die) > _SAME_PLACE:
+        # A cocked die is read now by one face, now by the other.
+        if here is not None and apart(here.die, die.spot.die) > (_OTHER_FACE if die.doubt else _SAME_PLACE):
             here = None
         if here is not None and die.spot.was_bare_before(here) and here.travel > _ROLL:
             return False  # Another throw has ended on the very same spot.
@@ -226,6 +231,13 @@ class Ledger:
         if die.face == die.value:
             die.knocked = False
         self.lying.append(die)
+
+
+def _has_rolled(seen: Sighting, faces_gone: set[int]) -> bool:
+    """With a hand close by all along, it takes a long way, a new value or the vibration sensor to make a roll of it."""
+    if seen.way is Way.BESIDE_HAND:
+        return seen.landed or seen.travel > 3 * _ROLL or seen.die.value not in faces_gone
+    return seen.way is Way.ROLLED
 
 
 def _doubt_in_both_poses(die: Followed, seen: Sighting) -> str | None:

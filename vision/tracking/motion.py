@@ -64,6 +64,7 @@ class Motion:
         self._seen_at = np.full(shape, float(t))
         self._tray = Reference(self._thumbnail, _TRAY_SLACK_PX)
         self._still = Reference(self._thumbnail, _STILL_SLACK_PX)
+        self._last_read = (t, self._still)
         self.t = self.moved_at = self.restless_since = t
         self.gap_at = self.upset_at = NEVER
         self.upset = self.hand_in_view = False
@@ -98,7 +99,8 @@ class Motion:
             self._forget_fingertips()
         if not (self.upset and spans(moved)):
             reach = self._grow(self._front.reach | reach_before, 0.4)
-            self._note_rolls(moved & self._front.loose & self._inside & ~reach, cv2.countNonZero(reach) > 0)
+            hand_moves = bool((reach & self._stirred_lately()).any())
+            self._note_rolls(moved & self._front.loose & self._inside & ~reach, hand_moves)
         return True
 
     def take_stock(self) -> None:
@@ -107,8 +109,9 @@ class Motion:
             self._find_hand()
         if self.hand_in_view and has_shifted(self._levelled, self._tray.thumbnail):
             self.upset, self.upset_at = True, self.moved_at
-        elif self.hand_in_view and self._grow(~self._front.hand, 0.8).all():
-            self.upset = True  # Too thin for a hand anywhere: the tray is not quite as it was remembered.
+        elif self.hand_in_view and (self._grow(~self._front.hand, 0.8).all() or self._is_as_at_last_read()):
+            self.upset = True  # Too thin or too lifeless for a hand: the tray is not quite as it was remembered.
+        self._last_read = (self.t, self._still)
 
     def newcomers(self) -> list[Die]:
         """The places where something of about a die's size has come to lie since the last rest, as dice of no value."""
@@ -137,7 +140,7 @@ class Motion:
             self.hand_in_view = self.upset = False
             self._seen_at[:] = self.t
         else:
-            clear = self._grow(self._front.hand | self._stirred_lately(), 0.5) == 0
+            clear = self._grow(self._front.reach | self._stirred_lately(), 0.5) == 0
             for place in unread:
                 clear[self._box(place, 0.9)] = False
             self._learn(clear)
@@ -210,6 +213,12 @@ class Motion:
 
     def _grow(self, mask: Mask, die_sizes: float) -> Mask:
         return grow(mask, die_sizes * self._die_px)
+
+    def _is_as_at_last_read(self) -> bool:
+        """Whether the hand is exactly where it was, though things have gone on around it."""
+        t, then = self._last_read
+        changed = cv2.countNonZero(cv2.bitwise_and(then.changes(self._levelled), self._front.hand))
+        return self.moved_at > t + 0.5 and changed < 0.1 * cv2.countNonZero(self._front.hand)
 
     def _stirred_lately(self, seconds: float = REST_SECONDS) -> Mask:
         return (self._stirred_at > self.t - seconds).astype(np.uint8) * 255

@@ -73,7 +73,9 @@ class Rulings:
                 return None
             doubts.append("held")
 
-        thrown = self._likeliest(thrown, self._count)
+        # Of too many dice, a doubtful newcomer is likelier to be the odd one than a die that was kept.
+        spare = 0 if expect.all_anew else min(sum(die.in_doubt for die in thrown), len(thrown) - 1, max(0, -room))
+        thrown = self._likeliest(thrown, min(self._count, len(thrown) - spare))
         kept = [] if expect.all_anew else self._likeliest(kept, self._count - len(thrown))
         kept_values = _sorted([*_values(kept), *lifted[: max(0, room)]])
         if _without(kept_values, expect.hand or self._hand or kept_values):
@@ -87,7 +89,7 @@ class Rulings:
         """The event has been reported: what follows is measured from it."""
         if isinstance(event, Throw):
             self._earlier.append(self._hand)
-            self._ledger.close_throw()
+            self._ledger.close_throw(_without(event.kept, _values(self._split()[1])))
             self._in_question = not event.sure
             self._die_in_question = any(die.in_doubt for die in self._ledger.lying)
         else:

@@ -13,6 +13,7 @@ Mask = NDArray[Any]
 """255 where something holds, 0 elsewhere."""
 
 SQUARE = np.ones((3, 3), np.uint8)
+_FAINT = 11
 _SOFT_PX = (7, 7)  # A shadow is soft if it changes little over this distance.
 
 
@@ -37,6 +38,11 @@ class Reference:
     def changes(self, thumbnail: Image) -> Mask:
         """Where the thumbnail differs at all."""
         return cv2.bitwise_not(cv2.inRange(thumbnail, self._low, self._high))
+
+    def faint_changes(self, thumbnail: Image) -> Mask:
+        """Where it differs by hardly more than noise."""
+        blue, green, red = cv2.split(cv2.absdiff(thumbnail, self.thumbnail))
+        return cv2.threshold(cv2.max(cv2.max(blue, green), red), _FAINT, 255, cv2.THRESH_BINARY)[1]
 
     def solid(self, thumbnail: Image, changes: Mask) -> Mask:
         """Those of the changes that no soft shadow explains."""
