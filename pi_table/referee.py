@@ -132,8 +132,8 @@ class Referee:
         elif last and not was_turned:
             if isinstance(event, events.Reread) and last.doubt:
                 self.waiting[-1] = last.read_as(event.dice)
-            elif event.dice != last.dice and not self.expectation.all_anew:
-                self.waiting[-1] = last.read_as(event.dice, "turned")
+            elif event.dice != last.dice and (last.doubt or not self.expectation.all_anew):
+                self.waiting[-1] = last.read_as(event.dice, last.doubt or "turned")
         elif _in_mid_turn(state) and event.dice != state.hand:
             self.waiting.append(Waiting(event.dice, doubt="turned", turned=True))
         self._settle()

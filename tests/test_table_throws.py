@@ -56,6 +56,13 @@ def test_nudging_the_die_flat_answers_the_question(boris):
     assert (boris["question"], boris["hand"], boris["throws"]) == (None, [1, 2, 4, 4, 6], 1)
 
 
+def test_the_guess_follows_the_dice_while_a_third_throw_stays_in_doubt(boris):
+    for sure in (True, True, False):
+        boris.sees(4, 4, 1, 2, 3, sure=sure)
+    boris.sees_turned(4, 4, 1, 2, 6)
+    assert (boris["question"]["dice"], boris["question"]["doubt"]) == ([1, 2, 4, 4, 6], "cocked")
+
+
 @pytest.mark.parametrize("kind", ["dismiss", "undo", "retract"])
 def test_a_reading_in_question_can_be_called_no_throw(boris, kind):
     boris.sees(4, 4, 1, 2, 3, sure=False)
