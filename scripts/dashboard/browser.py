@@ -15,8 +15,16 @@ LANDSCAPE, PORTRAIT, PHONE = SIZES = ((1024, 768), (768, 1024), (360, 740))
 NO_CHROMIUM = "there is no chromium on the PATH (set CHROMIUM to name another browser)"
 
 _LOCALES = {"en": "en-GB", "ru": "ru-RU"}
+# Each window would load the address bar's own pages, which costs twice what ours do. Our list replaces Playwright's,
+# so it repeats the entries that keep Chromium off the network.
+_UNWANTED = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,WebUIReloadButton,PreloadTopChromeWebUI,"
+    "SpareRendererForSitePerProcess,PaintHolding,Translate,HttpsUpgrades,MediaRouter,OptimizationHints,AimEnabled,"
+    "NetworkTimeServiceQuerying,PreconnectToSearch"
+)
 _FLAGS = (
     f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND",
+    f"--disable-features={_UNWANTED}",
     "--no-proxy-server",
     "--disable-gpu",
     "--disable-quic",

@@ -59,6 +59,8 @@ def expect_scores(page, *scores):
 def assert_accessible(page):
     """Nothing that axe objects to. It cannot judge text on the felt, so it is shown the felt's lightest colour."""
     page.evaluate("document.body.style.backgroundImage = 'none'")
-    violations = Axe().run(page).response["violations"]
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(Axe().axe_script)
+    violations = page.evaluate("async () => (await axe.run({ resultTypes: ['violations'] })).violations")
     page.evaluate("document.body.style.backgroundImage = ''")
     assert [(found["id"], [node["html"][:150] for node in found["nodes"]]) for found in violations] == []
