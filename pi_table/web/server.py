@@ -1,5 +1,6 @@
 """The app under waitress."""
 
+import ctypes
 import errno
 import logging
 import signal
@@ -26,6 +27,7 @@ MAX_CONNECTIONS = 400
 MAX_HEADER_BYTES = 32 * 1024
 _THREADS_BESIDE_STREAMS = 16
 _SILENT_PEER_MS = 20_000
+_M_ARENA_MAX = -8
 
 
 class Server:
@@ -40,6 +42,7 @@ class Server:
         self._waking = threading.RLock()
         self._sockets: dict[int, Any] = {}
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # It warns whenever a request has to wait.
+        _share_heaps()
         self._waitress: Any  # One socket gives the plain kind of server.
         self._waitress = create_server(
             app,
@@ -102,6 +105,12 @@ class Server:
         finally:
             for number, handler in handlers.items():
                 signal.signal(number, handler)
+
+
+def _share_heaps() -> None:
+    """glibc gives threads up to eight heaps a core, and each would keep the megabytes of one camera picture."""
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(_M_ARENA_MAX, 2)
 
 
 def _listen(host: str, port: int) -> socket.socket:
