@@ -42,8 +42,10 @@ def pause(page, seconds=0.5):
 
 def tap(page, target):
     """A tap that comes well after the last one, on a button given by its name or as a locator."""
+    button = page.get_by_role("button", name=target, exact=True) if isinstance(target, str) else target
+    button.wait_for()  # It may be on a page that is still on its way.
     pause(page)
-    (page.get_by_role("button", name=target, exact=True) if isinstance(target, str) else target).click()
+    button.click()
 
 
 def enter(page, *dice, within="#keypad"):
