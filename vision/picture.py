@@ -125,6 +125,8 @@ def _decode(file: BinaryIO) -> Photo:
             raise PictureError(f"{width} x {height} pixels is {too_large}")
         # A JPEG can be decoded straight to a half, a quarter or an eighth. Other formats ignore this.
         power = 2 ** math.ceil(math.log2(_shrink_for(width, height)))
+        if picture.info.get("progressive") and width * height > 2 * WORKING_PIXELS:
+            power *= 2  # Its decoder holds the whole photo whatever the size asked for, which leaves less room.
         picture.draft(None, (max(1, width // power), max(1, height // power)))
         shrink = _shrink_for(*picture.size)
         step = round(width / picture.width) * shrink

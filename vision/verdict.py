@@ -82,8 +82,10 @@ def _cocked(faces: Sequence[Face], diagonal_px: float) -> Iterator[Face]:
     slants = np.array([face.slant for face in faces])
     tilts = slants - LENS_WIDTHS[:, None, None] * places
     fits = np.linalg.norm(tilts - np.median(tilts, axis=1, keepdims=True), axis=2)
+    # The worst die has no say, or a cocked one would bend the fit to itself. Of three, none can be spared.
+    suiting = fits.sum(axis=1) - fits.max(axis=1) * (len(faces) > 3)
     # Side faces in deep shade make a lean look less than it is, so too little lean is no evidence.
-    misses = np.minimum(fits[fits.sum(axis=1).argmin()], np.linalg.norm(slants, axis=1))
+    misses = np.minimum(fits[suiting.argmin()], np.linalg.norm(slants, axis=1))
     yield from (face for face, miss in zip(faces, misses, strict=True) if miss > COCKED)
 
 
