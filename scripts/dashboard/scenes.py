@@ -24,8 +24,7 @@ AWKWARD_NAMES = (
 _GAINS = ((4, 4, 4, 1, 2), (6, 6, 6, 2, 3), (1, 2, 4, 6, 6), (3, 3, 3, 3, 5), (1, 2, 3, 4, 5), (5, 5, 5, 5, 1))
 
 
-def shown(site: Site, page: Page) -> None:
-    """Wait until the page has drawn the table's latest state, and its pictures."""
+def drawn(page: Page, revision: int) -> None:
     page.evaluate(
         """async (revision) => {
           const { current } = await import("/static/js/live.js");
@@ -35,8 +34,13 @@ def shown(site: Site, page: Page) -> None:
             await new Promise(requestAnimationFrame);
           }
         }""",
-        site["revision"],
+        revision,
     )
+
+
+def shown(site: Site, page: Page) -> None:
+    """Wait until the page has drawn the table's latest state, and its pictures."""
+    drawn(page, site["revision"])
     page.wait_for_function("() => [...document.images].every((image) => image.naturalWidth || !image.offsetParent)")
 
 

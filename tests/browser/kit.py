@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from scripts.dashboard.scenes import drawn
 from scripts.dashboard.site import HOST
 
 PATIENCE_MS = 20_000
@@ -49,9 +50,13 @@ def tap(page, target):
 
 
 def enter(page, *dice, within="#keypad"):
+    """Tap in a throw or a correction as a person would: on a screen that is up to date, and seeing it taken."""
+    drawn(page, page.evaluate("async () => (await (await fetch('/api/state')).json()).revision"))
     pause(page)
-    for face in dice:
-        page.locator(within).get_by_role("button", name=str(face), exact=True).click()
+    with page.expect_response("**/api/actions") as answer:
+        for face in dice:
+            page.locator(within).get_by_role("button", name=str(face), exact=True).click()
+    drawn(page, answer.value.json()["revision"])
 
 
 def expect_scores(page, *scores):

@@ -93,6 +93,25 @@ def test_a_double_tap_acts_once_even_when_the_answer_comes_between(site, screen)
     assert sent == ["undo", "stand"]
 
 
+def test_a_late_answer_does_not_wipe_the_next_throw(site, screen):
+    page = screen()
+    answers = []
+    page.route("**/api/actions", lambda route: answers.append(route), times=1)
+    page.keyboard.type("12344")
+    expect(page.locator("#tray .blank")).to_have_count(0)
+    while not answers:
+        page.evaluate("0")
+    late = site.act(answers[0].request.post_data_json)
+    expect(page.locator(".worth")).to_have_text("A pair−4")
+    page.keyboard.type("66")
+    with page.expect_response("**/api/actions") as answer:
+        answers[0].fulfill(json=late)
+    answer.value.finished()
+    page.evaluate("new Promise(requestAnimationFrame)")
+    page.keyboard.type("612")
+    expect(page.locator(".worth")).to_have_text("Three alike+6")
+
+
 def test_a_heartbeat_leaves_the_focus_and_a_half_entered_throw_alone(site, screen):
     page = screen()
     page.locator("#keypad").get_by_role("button", name="4").focus()

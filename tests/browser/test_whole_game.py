@@ -14,7 +14,8 @@ def test_a_family_plays_from_the_lobby_to_a_win(site, screen):
 
     def stands_on(*dice):
         enter(tablet, *dice)
-        tap(tablet, "Done")
+        with tablet.expect_response("**/api/actions"):
+            tap(tablet, "Done")
 
     def nobody_buys():
         expect(headline).to_have_text("The shop is open!")
@@ -25,6 +26,7 @@ def test_a_family_plays_from_the_lobby_to_a_win(site, screen):
     tap(phone, "Anna")
     assert phone.url == site.url("/phone")
 
+    expect(headline).to_have_text("Anna, throw five dice")
     enter(tablet, 6, 6, 1, 2, 3)
     expect(headline).to_have_text("Boris, throw five dice")
     enter(tablet, 6, 4, 1, 2, 3)

@@ -51,7 +51,7 @@ export async function send(path, body) {
 /** An action on the state that is on the screen: the table refuses it if that state has passed. */
 export async function act(action) {
   const next = await send("/api/actions", { ...action, revision: current().revision });
-  if (next) accept(next);
+  if (next?.revision > current().revision) accept(next);
   return Boolean(next);
 }
 

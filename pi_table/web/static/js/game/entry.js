@@ -23,8 +23,10 @@ async function enter(face) {
   if (dice.length > HAND_SIZE) return;
   change([...entered(state), face]);
   if (dice.length < HAND_SIZE) return;
+  const sent = draft;
   const taken = await act({ type: "throw", dice });
-  change(taken ? [] : entered(current()).slice(0, -1));
+  // The stream can show the throw before its answer comes, and the next one may be under way by then.
+  if (draft === sent) change(taken ? [] : entered(current()).slice(0, -1));
 }
 
 export const faceKeys = (choose, disabled) =>
