@@ -4,10 +4,11 @@ Each game is checked, after every move, against the simulated players' own recor
 """
 
 import argparse
+import multiprocessing
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -34,6 +35,7 @@ class Outcome:
 
 def play_game(seed: int) -> Outcome:
     """A game for 2 to 6 players, by the seed."""
+    cv2.setNumThreads(1)
     count = 2 + seed % 5
     with tempfile.TemporaryDirectory() as folder, closing(Room(seed, Path(folder))) as room:
         players, error = Players(room, seed, count), None
@@ -43,6 +45,14 @@ def play_game(seed: int) -> Outcome:
             error = str(disagreement)
     setting = f"{count} players, {room.look}, {room.fps} fps"
     return Outcome(setting, players.truth, players.tally, players.mishaps, error)
+
+
+def _play_all(seeds: Sequence[int], jobs: int) -> Iterator[Outcome]:
+    if jobs == 1:
+        yield from map(play_game, seeds)
+        return
+    with multiprocessing.get_context("spawn").Pool(jobs) as pool:
+        yield from pool.imap(play_game, seeds)
 
 
 def _figures(tally: Counter[str], mishaps: Counter[str]) -> str:
@@ -56,13 +66,13 @@ def _figures(tally: Counter[str], mishaps: Counter[str]) -> str:
 def main(argv: Sequence[str] = ()) -> int:
     parser = argparse.ArgumentParser(prog="python -m scripts.simulate_games", description=__doc__)
     parser.add_argument("seeds", nargs="*", type=int, metavar="SEED", help=f"default: 0 to {GAMES - 1}")
-    seeds = parser.parse_args(argv).seeds or range(GAMES)
-    cv2.setNumThreads(1)
+    parser.add_argument("--jobs", type=int, default=1, choices=range(1, 65), metavar="N", help="games played at once")
+    args = parser.parse_args(argv)
+    seeds = args.seeds or range(GAMES)
     tally: Counter[str] = Counter()
     mishaps: Counter[str] = Counter()
     errors = 0
-    for seed in seeds:
-        game = play_game(seed)
+    for seed, game in zip(seeds, _play_all(seeds, args.jobs), strict=True):
         end = f"ERROR {game.error}" if game.error else f"scores {' '.join(map(str, game.state.scores))}"
         print(f"Game {seed} ({game.setting}): {_figures(game.tally, game.mishaps)}; {end}", flush=True)
         tally += game.tally

@@ -14,6 +14,7 @@ from vision.simulator import TrayDie
 
 NAMES = ("Anna", "Boris", "Vera", "Gleb", "Dina", "Egor")
 MISHAP_CHANCE = 0.35
+PACE = 0.75
 
 
 class Disagreement(Exception):
@@ -25,6 +26,7 @@ class Players:
 
     def __init__(self, room: Room, seed: int, count: int) -> None:
         self._room, self._tray = room, room.tray
+        self._tray.pace = PACE
         self._random = random.Random(f"players {seed}")
         self.truth: State = start(New(NAMES[:count]))
         self.tally: Counter[str] = Counter()
@@ -68,7 +70,7 @@ class Players:
 
     def _content(self) -> bool:
         gain, need = points(self.truth.hand), TARGET - self.truth.scores[self.truth.active]
-        return is_poker(self.truth.hand) or gain == need or (need < 0 and gain < 0) or 5 <= gain < need
+        return is_poker(self.truth.hand) or gain == need or (need < 0 and gain < 0) or 3 <= gain < need
 
     def _stand(self) -> None:
         self._room.tap("done")
@@ -77,10 +79,10 @@ class Players:
             return
         following, poker = next_thrower(self.truth), is_poker(self.truth.hand)
         if following.phase is Phase.TURN and self._mishap("early throw"):
-            self._tray.pace = 0.7
+            self._tray.pace = 0.6
             self._tray.pick_up(self._tray.dice)
             self._tray.throw(self._tray.dice)
-            self._tray.pace = 1
+            self._tray.pace = PACE
             self._room.film(0.5)
             self._wait_out_the_shop()
             if poker:  # The table asks whose throw that was.

@@ -21,7 +21,7 @@ class Room:
 
     def __init__(self, seed: int, folder: Path) -> None:
         self.look = list(LOOKS)[seed % len(LOOKS)]
-        self.fps = (10, 15, 10, 15, 10, 15, 30)[seed % 7]
+        self.fps = 30 if seed % 10 == 5 else 15 if seed % 4 == 2 else 10
         self._has_sensor = seed % 4 < 2
         self._random = random.Random(seed)
         self.clock = ManualClock()

@@ -154,7 +154,7 @@ class Ledger:
                 continue
             if die.spot.was_bare_before(seen):
                 continue
-            shaken = motion.upset_at > motion.seen_at(seen.die)
+            shaken = motion.shifted_at > motion.seen_at(seen.die)
             flicked = seen.way is Way.ROLLED and seen.travel < _ROLL and not seen.landed and die not in struck
             shoved = distance < _SHOVE and (die in struck or seen.travel < 2 * _ROLL)
             if shoved or shaken or flicked:

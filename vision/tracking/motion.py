@@ -20,6 +20,7 @@ NEVER = -math.inf
 
 _USUAL_DIE = 0.065 * math.sqrt(THUMBNAIL_PIXELS)
 _SPECK_PIXELS = 5
+_RELIT = 0.15
 _TRAY_SLACK_PX, _STILL_SLACK_PX = 1.0, 0.4
 
 
@@ -54,7 +55,7 @@ class Motion:
         self._scale = self._size[0] / width
         self._die_px = _USUAL_DIE
         self._thumbnail = self._levelled = shrink(image, self._size)
-        self._relit = 0.0
+        self._relit = False
         shape = self._thumbnail.shape[:2]
         self._inside = self._region = _region_mask(shape, region)
         self._flickering: Mask = np.zeros_like(self._region)
@@ -66,7 +67,7 @@ class Motion:
         self._still = Reference(self._thumbnail, _STILL_SLACK_PX)
         self._last_read = (t, self._still)
         self.t = self.moved_at = self.restless_since = t
-        self.gap_at = self.upset_at = NEVER
+        self.gap_at = self.upset_at = self.shifted_at = NEVER
         self.upset = self.hand_in_view = False
         self.rolls: deque[Roll] = deque(maxlen=1000)
 
@@ -75,7 +76,10 @@ class Motion:
         late = t - self.t > GAP_SECONDS
         self.t = t
         self._thumbnail = shrink(image, self._size)
-        self._levelled, self._relit = self._tray.level(self._thumbnail)
+        self._levelled, change = self._tray.level(self._thumbnail)
+        if change > _RELIT and not self._relit:
+            self.moved_at = t  # So that the tray is learnt in its new light at the next rest.
+        self._relit = change > _RELIT
         moved = self._still.changes(self._levelled)
         if cv2.countNonZero(moved) >= _SPECK_PIXELS:
             moved = self._still.solid(self._levelled, moved)
@@ -108,7 +112,8 @@ class Motion:
         if self.hand_in_view:
             self._find_hand()
         if self.hand_in_view and has_shifted(self._levelled, self._tray.thumbnail):
-            self.upset, self.upset_at = True, self.moved_at
+            self.upset = True
+            self.upset_at = self.shifted_at = self.moved_at
         elif self.hand_in_view and (self._grow(~self._front.hand, 0.8).all() or self._is_as_at_last_read()):
             self.upset = True  # Too thin or too lifeless for a hand: the tray is not quite as it was remembered.
         self._last_read = (self.t, self._still)
@@ -137,7 +142,7 @@ class Motion:
             self._tray = Reference(self._thumbnail, _TRAY_SLACK_PX)
             self._still = Reference(self._thumbnail, _STILL_SLACK_PX)
             self._front = Foreground.empty(self._inside)
-            self.hand_in_view = self.upset = False
+            self.hand_in_view = self.upset = self._relit = False
             self._seen_at[:] = self.t
         else:
             clear = self._grow(self._front.reach | self._stirred_lately(), 0.5) == 0
@@ -227,7 +232,7 @@ class Motion:
         self._tray = Reference(np.where(where[..., None], self._levelled, self._tray.thumbnail), _TRAY_SLACK_PX)
 
     def _find_hand(self) -> None:
-        relit, stirring = self._relit > 0.15, self._stirred_lately()
+        relit, stirring = self._relit, self._stirred_lately()
         self._front = find_foreground(
             self._levelled, self._tray, stirring, self._front.reach, self._die_px, relit=relit
         )
