@@ -1,0 +1,231 @@
+import json
+import math
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from scripts import fixed_table
+from scripts.training import clutter, scene
+from tests.reader_kit import BLACK, GREEN, RED, SHAPE, WHITE, all_six, die, look, photo
+from vision import PictureError, read_file, read_image
+from vision.annotate import AMBER, annotate
+from vision.network import WEIGHTS
+from vision.reader import Reader
+from vision.reading import DOUBTS
+
+ONE_TO_SIX = [1, 2, 3, 4, 5, 6]
+
+
+@pytest.fixture(autouse=True, scope="module")
+def one_thread():
+    before = cv2.getNumThreads()
+    cv2.setNumThreads(1)
+    yield
+    cv2.setNumThreads(before)
+
+
+def sure_values(picture):
+    reading = read_image(picture)
+    assert reading.doubts == ()
+    return reading.values
+
+
+def doubts(picture):
+    kinds = {doubt.kind for doubt in read_image(picture).doubts}
+    assert kinds <= DOUBTS.keys()
+    return kinds
+
+
+def asian():
+    make = look()
+    colours = np.array([RED, BLACK, BLACK, RED, BLACK, BLACK], np.float32)
+    return replace(make, pip_colours=colours, pip_radii=np.array([0.42, *make.pip_radii[1:]], np.float32))
+
+
+@pytest.mark.parametrize(
+    ("make", "cloth"),
+    [
+        pytest.param(look(), GREEN, id="white"),
+        pytest.param(look(), WHITE, id="white on white"),
+        pytest.param(look(BLACK, WHITE), GREEN, id="black"),
+        pytest.param(look(RED, WHITE), (0.02, 0.3, 0.02), id="differing by colour alone"),
+        pytest.param(look(RED, WHITE, clearness=0.9, ghost=0.6), WHITE, id="translucent"),
+        pytest.param(look((0.15, 0.35, 0.55), corner_reach=1.38), (0.1, 0.25, 0.45), id="round wooden"),
+        pytest.param(look(edge_radius=0.04, corner_reach=1.8, pip_depth=0), GREEN, id="square and printed"),
+        pytest.param(look(pip_depth=1, pip_gloss=2, polish=40), GREEN, id="glints in the pips"),
+        pytest.param(asian(), GREEN, id="large red one"),
+    ],
+)
+def test_any_make_of_dice_is_read(make, cloth):
+    assert sure_values(photo(all_six(make), cloth=cloth)) == ONE_TO_SIX
+
+
+@pytest.mark.parametrize(
+    "conditions",
+    [{"tilt": 28}, {"exposure": 0.02}, {"exposure": 2}, {"noise": 9}, {"blur_px": 2}],
+    ids=str,
+)
+def test_poor_pictures_are_read(conditions):
+    assert sure_values(photo(all_six(), **conditions)) == ONE_TO_SIX
+
+
+@pytest.mark.parametrize("die_px", [25, 33, 52, 75, 104, 150, 210, 300])
+def test_dice_are_found_at_every_size_and_measured(die_px):
+    reading = read_image(photo([die(5, 0, 0, 20)], die_px=die_px, shape=(720, 960)))
+
+    assert reading.sure
+    (found,) = reading.dice
+    assert found.value == 5
+    assert math.dist((found.x, found.y), (480, 360)) < 0.1 * die_px
+    assert found.size == pytest.approx(die_px, rel=0.12)
+
+
+def test_small_dice_are_found_beside_large_ones():
+    cubes = [die(6, -2, 0, 10, side=1.7), die(4, 0.5, 1, 30, side=1.7), die(3, 2.5, -1, 50)]
+    assert sure_values(photo(cubes, die_px=42, shape=(720, 960))) == [3, 4, 6]
+
+
+@pytest.mark.parametrize("values", [(2, 3), (1, 1, 1), (6, 6, 6, 6, 6), (2, 3, 2, 4, 1)])
+def test_dice_in_a_tight_row_are_told_apart(values):
+    assert sure_values(photo([die(value, at - 2, 0) for at, value in enumerate(values)])) == sorted(values)
+
+
+def test_sixty_dice_are_all_read_across_the_seams_of_a_large_picture():
+    tiles = [photo([die(at % 6 + 1, 0, 0, at * 13)], die_px=30, shape=(60, 60)) for at in range(60)]
+    picture = np.vstack([np.hstack(tiles[:30]), np.hstack(tiles[30:])])
+    assert sure_values(picture) == sorted(ONE_TO_SIX * 10)
+
+
+def test_holes_print_and_a_hand_are_not_dice():
+    cloth = np.full((*SHAPE, 3), 0.5, np.float32)
+    for x in range(20, 240, 24):
+        for y in range(20, 340, 24):
+            cv2.circle(cloth, (x, y), 4, BLACK, -1)
+    cv2.putText(cloth, "No. 6: 80%", (260, 50), cv2.FONT_HERSHEY_SIMPLEX, 1, BLACK, 3)
+    clutter.hand(np.random.default_rng(1), cloth, np.array([340, 220]), 44)
+
+    assert read_image(photo([], cloth=cloth)).dice == ()
+
+
+def test_a_cocked_die_is_in_doubt():
+    *flat, last = all_six()
+    assert doubts(photo([*flat, scene.cocked(np.random.default_rng(0), last, np.radians(32))])) & {"cocked", "slanted"}
+
+
+def test_a_stacked_die_is_in_doubt():
+    upper = replace(die(2, 0, 0, 30), centre=np.array([0.4, 0.3, 1.5]))
+    assert "covered" in doubts(photo([die(5, 0, 0), upper, die(3, -2.5, 1), die(4, 2.5, -1)]))
+
+
+def test_a_die_half_out_of_the_picture_is_in_doubt():
+    assert doubts(photo([die(4, 0, 0), die(6, 5.3, 0)]))
+
+
+@pytest.mark.parametrize("tilt", [40, 50, 60, 70])
+def test_a_steep_view_is_right_or_in_doubt(tilt):
+    reading = read_image(photo(all_six(), tilt=tilt))
+    assert reading.values == ONE_TO_SIX or not reading.sure
+
+
+def test_a_known_size_gives_the_same_dice_and_is_not_remembered():
+    reader = Reader()
+    assert reader.read(photo(all_six()), die_size=44).values == ONE_TO_SIX
+    assert reader.read(photo([die(2, 0, 0)], die_px=120)).values == [2]
+
+
+@pytest.mark.parametrize("die_size", [0, -3, math.nan, math.inf])
+def test_an_impossible_size_is_refused(die_size):
+    with pytest.raises(ValueError, match="die_size"):
+        Reader().read(photo([]), die_size=die_size)
+
+
+def test_a_second_look_tells_a_turned_die_from_one_taken_away():
+    reader = Reader()
+    before = reader.read(photo([die(1, -2, 0), die(2, 0, 0), die(3, 2, 0)])).dice
+
+    after = reader.look(photo([die(1, -2, 0), die(6, 0.15, 0, 25)]), before)
+
+    assert [found and found.value for found in after] == [1, 6, None]
+    assert reader.look(photo([]), []) == []
+
+
+@pytest.mark.parametrize(
+    "convert",
+    [
+        lambda picture: cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY),
+        lambda picture: cv2.cvtColor(picture, cv2.COLOR_BGR2BGRA),
+        lambda picture: picture.astype(np.uint16) * 257,
+        lambda picture: picture[::-1, :, ::-1],
+    ],
+    ids=["grey", "alpha", "16-bit", "a view"],
+)
+def test_other_arrays_are_read(convert):
+    assert sure_values(convert(photo(all_six()))) == ONE_TO_SIX
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (7, 9), (2, 3000), (3000, 17), (9, 90000), (33, 33)])
+def test_a_picture_of_any_shape_can_be_empty(shape):
+    picture = np.zeros((*shape, 3), np.uint8)
+    assert sure_values(picture) == []
+    assert Reader().read(picture, die_size=50).dice == ()
+
+
+@pytest.mark.parametrize("thing", [None, np.zeros(5, np.uint8), np.zeros((0, 4, 3), np.uint8), np.zeros((9, 9, 3))])
+def test_what_is_no_picture_is_refused(thing):
+    with pytest.raises(PictureError):
+        read_image(thing)
+
+
+def test_threads_can_read_at_once():
+    pictures = [photo([die(value, 0, 0)]) for value in ONE_TO_SIX] * 2
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(sure_values, pictures)) == [[value] for value in ONE_TO_SIX] * 2
+
+
+def test_doubts_are_drawn_in_amber_on_a_copy():
+    plain, doubtful = photo([die(4, 0, 0)]), photo([die(6, 5.3, 0)])
+    untouched = doubtful.copy()
+
+    assert not (annotate(plain, read_image(plain)) == AMBER).all(axis=2).any()
+    assert (annotate(doubtful, read_image(doubtful)) == AMBER).all(axis=2).any()
+    assert (doubtful == untouched).all()
+
+
+def test_the_weights_stay_under_two_megabytes():
+    assert 0 < sum(file.stat().st_size for file in WEIGHTS.glob("*.onnx")) < 2_000_000
+
+
+def test_a_training_scene_depends_on_its_seed_alone():
+    first, again, other = (scene.random_scene(seed)[0] for seed in (5, 5, 6))
+    assert (first == again).all()
+    assert (first != other).any()
+
+
+def test_fixed_tables_make_no_silent_errors():
+    tallies = [fixed_table.score(fixed_table.random_table(seed), 3, Reader()) for seed in range(10)]
+    assert sum(tally["silent"] for tally in tallies) == 0
+    assert sum(tally["right"] for tally in tallies) >= 27
+
+
+def test_the_simulated_tray_is_read_without_a_question():
+    for seed in range(6):
+        tally = fixed_table.score(fixed_table.SimulatedTable(seed), 3, Reader())
+        assert (tally["right"], tally["asked"]) == (3, 0)
+
+
+def test_real_photos_meet_the_targets(shared):
+    results = {"overhead": [], "oblique": []}
+    for path in shared.glob("photos/*/labels.json"):
+        labels = json.loads(path.read_text())
+        for name, values in labels["images"].items():
+            reading = read_file(path.parent / name)
+            results[labels["view"]].append((reading.values == sorted(values), reading.sure))
+
+    right, sure = np.array(results["overhead"]).T
+    assert right.mean() >= 0.98
+    assert sure.mean() >= 0.9
+    assert (sure & ~right).mean() <= 1 / 114
+    assert (False, True) not in results["oblique"]
