@@ -99,15 +99,24 @@ def test_sixty_dice_are_all_read_across_the_seams_of_a_large_picture():
     assert sure_values(picture) == sorted(ONE_TO_SIX * 10)
 
 
-def test_holes_print_and_a_hand_are_not_dice():
+@pytest.fixture
+def holes_print_and_a_hand():
     cloth = np.full((*SHAPE, 3), 0.5, np.float32)
     for x in range(20, 240, 24):
         for y in range(20, 340, 24):
             cv2.circle(cloth, (x, y), 4, BLACK, -1)
     cv2.putText(cloth, "No. 6: 80%", (260, 50), cv2.FONT_HERSHEY_SIMPLEX, 1, BLACK, 3)
     clutter.hand(np.random.default_rng(1), cloth, np.array([340, 220]), 44)
+    return photo([], cloth=cloth)
 
-    assert read_image(photo([], cloth=cloth)).dice == ()
+
+def test_holes_print_and_a_hand_are_not_dice(holes_print_and_a_hand):
+    assert read_image(holes_print_and_a_hand).dice == ()
+
+
+@pytest.mark.xfail(strict=True, raises=AssertionError, reason="known shortfall: one patch of holes is a maybe_die")
+def test_holes_print_and_a_hand_raise_no_doubt(holes_print_and_a_hand):
+    assert sure_values(holes_print_and_a_hand) == []
 
 
 def test_a_cocked_die_is_in_doubt():
@@ -204,8 +213,17 @@ def test_a_training_scene_depends_on_its_seed_alone():
     assert (first != other).any()
 
 
-def test_fixed_tables_make_no_silent_errors():
-    tallies = [fixed_table.score(fixed_table.random_table(seed), 3, Reader()) for seed in range(10)]
+@pytest.fixture(scope="module")
+def tallies():
+    return [fixed_table.score(fixed_table.random_table(seed), 3, Reader()) for seed in range(10)]
+
+
+@pytest.mark.xfail(strict=True, raises=AssertionError, reason="known shortfall: 3 of these 30 throws are asked about")
+def test_fixed_tables_seldom_ask(tallies):
+    assert sum(tally["asked"] for tally in tallies) <= 1
+
+
+def test_fixed_tables_make_no_silent_errors(tallies):
     assert sum(tally["silent"] for tally in tallies) == 0
     assert sum(tally["right"] for tally in tallies) >= 27
 
