@@ -36,7 +36,7 @@ from engine.notation import parse_json
         ('{"type": "new", "players": ["a", "b"], "rules": {"bust_at": -20}}', "-22 or -21"),
         ('{"type": "new", "players": ["a", "b"], "format": 2}', "newer release"),
         ("[" * 9 + "]" * 9, "8 levels"),
-        ("[" * 5000, "8 levels"),
+        ("[" * 5000 + "]" * 5000, "8 levels"),
         (" " * 20_000, "at most 16384 characters"),
     ],
     ids=lambda value: value[:60],
