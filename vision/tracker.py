@@ -148,6 +148,8 @@ class Tracker:
             self._arrived_at, self._doubted_at = t, None
         if self._reader.die_size:
             motion.expect_dice_of(self._reader.die_size)
+        if self._ledger.palette:
+            motion.expect_colours(self._ledger.palette)
         motion.settle(everywhere=clear, unread=[seen.die for seen in unread])
         self._reading, self._read_at = found.reading, t
 

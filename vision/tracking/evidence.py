@@ -9,7 +9,9 @@ import cv2
 import numpy as np
 
 from vision.reading import Die, Image
-from vision.tracking.motion import NEVER, Motion, Roll
+from vision.tracking.colours import Palette, body_colour, difference
+from vision.tracking.motion import NEVER, Motion
+from vision.tracking.rolls import Roll
 
 _FACE_PX = 24
 _ROLL_PAUSE_SECONDS = 0.35  # Frames of one roll are never further apart, even at 10 fps with two dropped.
@@ -20,6 +22,7 @@ class Way(Enum):
 
     ROLLED = auto()
     BESIDE_HAND = auto()  # It seemed to roll, but a hand that is hard to see may have led it.
+    BLURRED = auto()  # Something came this way, but it did not look like this die.
     SET_DOWN = auto()
     UNSEEN = auto()  # Frames were lost, or the whole picture changed just then.
 
@@ -57,8 +60,8 @@ class Spot:
         self._hand_about = False
         self._frames_covered = 0
         self._vacated_at = math.inf
-        body = _crop(image, die, 0.7, 8).reshape(-1, 3).astype(np.float32)
-        self.colour = np.median(body, axis=0)
+        self.colour = body_colour(image, die)
+        self.palette = Palette([self.colour])
 
     def watch(self, motion: Motion) -> None:
         """Look again, in a frame in which something moved."""
@@ -67,22 +70,26 @@ class Spot:
             return
         if self._lost_at is None:
             self._lost_at = motion.t
+            # The frame in which the hand closed on it may have been dropped.
+            self._hand_about = motion.covered_at(self.die, reach=1) > motion.t - 0.25
         if motion.t - self._lost_at < 0.12:
             self._hand_about |= motion.hand_about or motion.gap_at == motion.t
-        if motion.t - self._lost_at < 0.35:
+        # A hand takes a die by covering it. One that comes later has only reached after a die that was struck.
+        if motion.t - self._lost_at < (0.35 if self._hand_about else 0.12):
             self._frames_covered += motion.covered_at(self.die, reach=0.2) == motion.t
         elif self._frames_covered and motion.covered_at(self.die, reach=0.6) < motion.t - 0.1:
             self._vacated_at = min(self._vacated_at, motion.t)
 
-    def taken(self, motion: Motion) -> bool:
-        """Whether a hand moved the die from here, and not another die or a bump."""
+    def taken(self, motion: Motion, dice: Palette) -> bool:
+        """Whether a hand moved the die from here, and not a bump or one of the `dice`."""
         if self._vacated_at < math.inf:
             return True
         if self._lost_at is None:
             return motion.covered_at(self.die) > motion.seen_at(self.die)  # Turned on the spot, if anything.
-        frames = {
-            roll.t for roll in motion.rolls if -0.15 <= roll.t - self._lost_at <= 0.22 and roll.distance(self.die) < 3
-        }
+        near = (
+            roll for roll in motion.rolls if -0.15 <= roll.t - self._lost_at <= 0.22 and roll.distance(self.die) < 3
+        )
+        frames = {roll.t for roll in near if roll.showed(dice) > 0.1 * motion.area(self.die)}
         return self._frames_covered >= max(1, len(frames)) or (self._hand_about and len(frames) < 2)
 
     def was_bare_before(self, seen: Sighting) -> bool:
@@ -99,7 +106,7 @@ class Spot:
 
     def unlike(self, other: "Spot") -> float:
         """How far the two dice differ in colour, from 0 to 1."""
-        return float(np.abs(self.colour - other.colour).sum() / (self.colour.sum() + other.colour.sum() + 30))
+        return difference(self.colour, other.colour)
 
 
 def sight(die: Die, doubt: str | None, image: Image, motion: Motion, knocks: Iterable[float]) -> Sighting:
@@ -109,7 +116,7 @@ def sight(die: Die, doubt: str | None, image: Image, motion: Motion, knocks: Ite
     frames = len({roll.t for roll in path})
     handled = motion.covered_at(die) > since
     blind = max(motion.gap_at, motion.upset_at) > since
-    travel = max((_reach(roll, die) for roll in path), default=0.0)
+    travel = max((roll.reach(die) for roll in path), default=0.0)
     # If the hand was there at the end, what seemed to roll may have been a fingertip.
     hand_at_end = bool(path) and motion.covered_at(die) >= path[0].t
     alone = bool(path) and not hand_at_end and not any(roll.hand_about for roll in path[:2])
@@ -120,17 +127,24 @@ def sight(die: Die, doubt: str | None, image: Image, motion: Motion, knocks: Ite
         way = Way.BESIDE_HAND
     else:
         way = Way.UNSEEN if blind else Way.SET_DOWN
+    spot = Spot(die, image, motion)
+    # No fingertip gets so far in without a sign of its hand. Nearer than that, the colour must tell.
+    plainly = frames >= 3 and travel > 4.5 and not any(roll.hand_about or roll.side(die) > 3 for roll in path[:4])
+    if way in (Way.ROLLED, Way.BESIDE_HAND) and not (plainly or motion.was_glimpsed(die, spot.palette, path)):
+        way = Way.UNSEEN if blind else Way.BLURRED
     stirred_at = motion.stirred_at(die)
     landed = any(max(since, stirred_at - 2.5) < knock <= stirred_at + 0.15 for knock in knocks)
     travel = min(travel, 1.0) if hand_at_end else travel
-    return Sighting(die, doubt, way, travel, path[-1].t if path else NEVER, landed, Spot(die, image, motion))
+    return Sighting(die, doubt, way, travel, path[-1].t if path else NEVER, landed, spot)
 
 
 def rocks(die: Die, image: Image, before: Image) -> bool:
     """Whether the die has moved by as little as a pixel, which is far too little to show in a thumbnail."""
     side = max(2, round(die.size * 1.4))
-    change = cv2.absdiff(*(_crop(picture, die, 1.4, side) for picture in (image, before)))
-    return bool(np.count_nonzero(change.max(axis=2) > 22) > 0.007 * die.size**2)
+    now, then = (_crop(picture, die, 1.4, side) for picture in (image, before))
+    change = cv2.absdiff(now, then).max(axis=2)
+    noise, contrast = 4 * float(np.median(change)), float(np.ptp(now.max(axis=2)))
+    return bool(np.count_nonzero(change > min(22, max(noise, contrast / 8, 8))) > 0.007 * die.size**2)
 
 
 def _path_to(die: Die, rolls: list[Roll]) -> list[Roll]:
@@ -145,10 +159,6 @@ def _path_to(die: Die, rolls: list[Roll]) -> list[Roll]:
             path.append(roll)
             earliest = roll.t
     return path
-
-
-def _reach(roll: Roll, die: Die) -> float:
-    return math.hypot((roll.left + roll.right) / 2 - die.x, (roll.top + roll.bottom) / 2 - die.y) / die.size
 
 
 def _crop(image: Image, die: Die, die_sizes: float, side_px: int) -> Image:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from vision.reading import Die, Image
+from vision.tracking.colours import Palette
 from vision.tracking.evidence import Sighting, Spot, Way, apart
 from vision.tracking.motion import REST_SECONDS, Motion
 
@@ -64,6 +65,7 @@ class Ledger:
         self.lying: list[Followed] = []
         self.away: list[Followed] = []
         self.handled = self.turned = False
+        self.palette = Palette()
         self._count = count
 
     def close_throw(self, lifted: Sequence[int]) -> None:
@@ -81,17 +83,23 @@ class Ledger:
     ) -> bool:
         """Account for the dice seen at a rest, and say whether any was thrown in."""
         new, known = list(sightings), self.lying + self.away
+        spots = [seen.spot for seen in sightings if not seen.doubt] + [die.spot for die in known if not die.doubt]
+        self.palette = Palette(spot.colour for spot in spots)
         moved = [die for die in self.lying if not self._stayed(die, new, image, motion, in_view)]
         self.lying = [die for die in self.lying if die not in moved]
         self.handled |= bool(moved)
         was = {die: die.value for die in moved + self.away}
         self._find_uncovered(new, image)
-        struck = [die for die in moved if not die.spot.taken(motion)]
+        struck = [die for die in moved if not die.spot.taken(motion, self.palette)]
         self._find_slid(moved, struck, new, motion)
         self._find_struck(moved, [die for die in struck if die in moved], new)
 
         faces = {die.face for die in moved + self.away}
         rolled = [seen for seen in new if _has_rolled(seen, faces)]
+        # One new value may be a die turned by fingers that are hard to see. Several are a throw, blurred by its speed.
+        blurred = [seen for seen in new if seen.way is Way.BLURRED and seen.die.value not in faces]
+        if rolled or len(blurred) >= 2:
+            rolled += blurred
         for seen in rolled:
             self._arrive(seen)
         # Dice that match one that left go first, so that no other takes its place.
@@ -120,7 +128,7 @@ class Ledger:
             if die.in_doubt and not die.spot.unchanged(image):
                 die.doubt = _doubt_in_both_poses(die, here)
                 # Whoever straightens the die in question vouches for it.
-                die.puzzle = None if die.spot.taken(motion) else die.puzzle
+                die.puzzle = None if die.spot.taken(motion, self.palette) else die.puzzle
             die.read_again(here)
             die.spot, die.hidden = here.spot, False
             return True
@@ -201,6 +209,7 @@ class Ledger:
         slid = _nearest([die for die in moved if face in (die.face, die.value)], seen)
         back = _nearest([die for die in self.away if face in (die.face, die.value)], seen)
         under_way = any(die.thrown for die in self.lying)
+        unseen = seen.way is Way.UNSEEN or (seen.way is Way.BLURRED and seen.travel > 3 * _ROLL)
         if slid and not (all_anew and (rolled >= 2 or (seen.landed and len(moved) >= 2))):
             self._follow(slid, seen, moved)
         elif rolled:
@@ -209,13 +218,21 @@ class Ledger:
             self._follow(back, seen, self.away)
         elif seen.landed:
             self._arrive(seen)
-        elif left and (seen.way is Way.UNSEEN or under_way):
-            self._arrive(seen).puzzle = "unseen" if seen.way is Way.UNSEEN else "set_down"
+        elif left and (unseen or under_way):
+            self._arrive(seen).puzzle = "unseen" if unseen else "set_down"
         elif turned := _nearest([die for die in left if die.doubt] or left, seen):
             self._follow(turned, seen, left)
             _reread(turned, seen)
+            self._turned_back(turned)
         else:
             self.lying.append(Followed(seen.spot, face, face, seen.doubt))
+
+    def _turned_back(self, die: Followed) -> None:
+        """People saw which die was knocked over. If they turn another back than we asked for, ours was a thrown one."""
+        for other in self.lying:
+            if other is not die and other.value == die.face and (other.knocked or other.puzzle == "knocked"):
+                other.value, other.knocked, other.puzzle = other.face, False, None
+                return
 
     def _arrive(self, seen: Sighting) -> Followed:
         die = Followed(seen.spot, seen.die.value, seen.die.value, seen.doubt, thrown=True)

@@ -3,43 +3,27 @@
 import math
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from vision.events import Region
+from vision.inputs import Floats
 from vision.reading import Die, Image
-from vision.tracking.hands import RIM, Foreground, find_foreground
+from vision.tracking.colours import Palette
+from vision.tracking.hands import RIM, Foreground, Hands
+from vision.tracking.rolls import Roll
 from vision.tracking.thumbnails import SQUARE, Mask, Reference, grow, has_shifted, is_imprint, shrink, spans
 
 THUMBNAIL_PIXELS = 192 * 144
 REST_SECONDS = 0.19  # Two frames at 10 fps, three at 15, with room for their jitter.
-GAP_SECONDS = 0.45  # A whole roll fits between two frames this far apart.
+GAP_SECONDS = 0.29  # Most of a quick roll fits between two frames this far apart.
 NEVER = -math.inf
 
 _USUAL_DIE = 0.065 * math.sqrt(THUMBNAIL_PIXELS)
 _SPECK_PIXELS = 5
 _RELIT = 0.15
 _TRAY_SLACK_PX, _STILL_SLACK_PX = 1.0, 0.4
-
-
-@dataclass(frozen=True)
-class Roll:
-    """Something small that moved in the frame of time `t` with no hand at it, and its box in the picture."""
-
-    t: float
-    left: float
-    top: float
-    right: float
-    bottom: float
-    hand_about: bool
-
-    def distance(self, die: Die) -> float:
-        """From the die's centre to the nearest point of the box, in die sizes."""
-        across = max(self.left - die.x, die.x - self.right, 0)
-        down = max(self.top - die.y, die.y - self.bottom, 0)
-        return math.hypot(across, down) / die.size
 
 
 class Motion:
@@ -56,6 +40,7 @@ class Motion:
         self._die_px = _USUAL_DIE
         self._thumbnail = self._levelled = shrink(image, self._size)
         self._relit = False
+        self._hands = Hands()
         shape = self._thumbnail.shape[:2]
         self._inside = self._region = _region_mask(shape, region)
         self._flickering: Mask = np.zeros_like(self._region)
@@ -163,12 +148,28 @@ class Motion:
         """Measure hands and rolls against dice of this side, in pixels of the picture."""
         self._die_px = max(4.0, size * self._scale)
 
+    def expect_colours(self, palette: Palette) -> None:
+        """Take things of these colours for dice, sooner than for fingers."""
+        self._hands.dice = palette
+
+    def was_glimpsed(self, die: Die, palette: Palette, path: Sequence[Roll]) -> bool:
+        """Whether something of the die's own colours was on this path. A die that hardly shows gets the benefit."""
+        box, lying = self._box(die, 0.7), self._tray.changes(self._levelled)
+        if cv2.countNonZero(palette.matches(self._thumbnail[box]) & lying[box]) < 0.15 * self.area(die):
+            return True
+        # What still lies there was only uncovered.
+        return any(roll.showed(palette, apart_from=lying) > 0.08 * self.area(die) for roll in path)
+
+    def area(self, die: Die) -> float:
+        """Of the die's face, in pixels of the thumbnail."""
+        return (die.size * self._scale) ** 2
+
     def settled_at(self) -> float:
         """When the last thing stopped that differs from the last rest and is no hand."""
         rolled_at = self.rolls[-1].t if self.rolls else NEVER
         # Eroding drops the thin lines that a trembling camera draws along every edge.
         changed = cv2.erode(cv2.bitwise_and(self._front.islands, self._inside), SQUARE) > 0
-        return max(rolled_at, float(self._stirred_at[changed].max(initial=NEVER)))
+        return max(rolled_at, _latest(self._stirred_at[changed], 2 * _SPECK_PIXELS))
 
     @property
     def hand_about(self) -> bool:
@@ -186,8 +187,8 @@ class Motion:
         return changed.mean() > 15 and not is_imprint(changed, self._levelled[box], self._tray.thumbnail[box])
 
     def stirred_at(self, die: Die) -> float:
-        """When something last moved at this place, a stray pixel or two aside."""
-        return float(np.sort(self._stirred_at[self._box(die, 0.5)], axis=None)[-3:][0])
+        """When something last moved at this place."""
+        return _latest(self._stirred_at[self._box(die, 0.5)], _SPECK_PIXELS)
 
     def covered_at(self, die: Die, reach: float = 0.8) -> float:
         """When a hand was last within `reach` die sizes of this place."""
@@ -232,9 +233,8 @@ class Motion:
         self._tray = Reference(np.where(where[..., None], self._levelled, self._tray.thumbnail), _TRAY_SLACK_PX)
 
     def _find_hand(self) -> None:
-        relit, stirring = self._relit, self._stirred_lately()
-        self._front = find_foreground(
-            self._levelled, self._tray, stirring, self._front.reach, self._die_px, relit=relit
+        self._front = self._hands.find(
+            self._levelled, self._tray, self._stirred_lately(), self._front.reach, self._die_px, relit=self._relit
         )
         self.hand_in_view, self.upset = cv2.countNonZero(self._front.hand) > 0, self._front.upset
         if cv2.countNonZero(self._front.imprint):
@@ -246,11 +246,9 @@ class Motion:
         while self.rolls and self.t - self.rolls[-1].t < 0.25:
             recent.append(self.rolls.pop())
         for roll in reversed(recent):
-            left, top, right, bottom = (
-                round(edge * self._scale) for edge in (roll.left, roll.top, roll.right, roll.bottom)
-            )
-            margin = min(left, top, self._size[0] - right, self._size[1] - bottom)
-            if margin > RIM * self._die_px or self._front.reach[top:bottom, left:right].mean() < 128:
+            rows, columns = roll.box
+            margin = min(columns.start, rows.start, self._size[0] - columns.stop, self._size[1] - rows.stop)
+            if margin > RIM * self._die_px or self._front.reach[roll.box].mean() < 128:
                 self.rolls.append(roll)
 
     def _note_rolls(self, free: Mask, hand_about: bool) -> None:
@@ -260,9 +258,16 @@ class Motion:
         pixels = np.bincount(labels[free > 0], minlength=len(stats))
         for (left, top, width, height, _), count in zip(stats[1:].tolist(), pixels[1:], strict=True):
             if count >= max(_SPECK_PIXELS, self._die_px**2 / 16) and min(width, height) > self._die_px / 2:
-                box = (left, top, left + width, top + height)
-                left, top, right, bottom = (edge / self._scale for edge in box)
-                self.rolls.append(Roll(self.t, left, top, right, bottom, hand_about))
+                edges = (left, top, left + width, top + height)
+                box = slice(top, top + height), slice(left, left + width)
+                left, top, right, bottom = (edge / self._scale for edge in edges)
+                looks, new = self._thumbnail[box].copy(), self._front.islands[box].copy()
+                self.rolls.append(Roll(self.t, left, top, right, bottom, hand_about, box, looks, new))
+
+
+def _latest(times: Floats, pixels: int) -> float:
+    """The latest time that so many pixels have reached. Fewer are noise, or a camera that trembles."""
+    return float(np.sort(times, axis=None)[-pixels:][0]) if times.size else NEVER
 
 
 def _region_mask(shape: tuple[int, ...], region: Region | None) -> Mask:
