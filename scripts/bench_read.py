@@ -32,7 +32,7 @@ sys.exit(status)
 def _rendered(folder: Path) -> list[Path]:
     photos = [folder / f"table-{seed}.jpg" for seed in range(12)]
     for seed, photo in enumerate(photos):
-        cv2.imwrite(str(photo), random_table(seed, (960, 1280)).throw()[0])
+        cv2.imwrite(str(photo), next(random_table(seed, (960, 1280)).throw()[0]))
     return photos
 
 

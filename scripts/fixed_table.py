@@ -1,32 +1,43 @@
-"""Score the reader on rendered five-dice throws: python -m scripts.fixed_table [--tables 100] [--throws 30].
+"""Score the table on rendered five-dice throws: python -m scripts.fixed_table [--tables 100] [--throws 30].
 
 A table is one camera, cloth, lamp and set of dice. Its seed is from a stream that training never draws on, so its dice
 and cloth are new to the reader, though they come from the renderer that it was trained with. With --simulator the
 pictures come from the demo's tray instead, which shares no code with that renderer but has only six looks.
+
+The tracker is shown the empty tray, a knock, and then the dice at rest, with new noise in each frame, until it decides.
+With --one-frame the reader alone is shown the first of those frames.
 """
 
 import argparse
+import itertools
+import multiprocessing
 import statistics
 import sys
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import cv2
 import numpy as np
 
 from scripts.training import paint, scene
 from scripts.training.cloth import random_cloth
-from scripts.training.cube import Camera
+from scripts.training.cube import Camera, Cube
 from scripts.training.lens import Lens, uneven_light
 from scripts.training.looks import Look, random_look
 from scripts.training.paint import Rng, between
+from vision.events import Expectation, Throw
 from vision.reader import Reader
 from vision.reading import Image
 from vision.simulator import LOOKS, Tray
+from vision.tracker import Tracker
 
 DICE = 5
 TABLE_STREAM = 21
+FPS = 10
+PATIENCE_FRAMES = 20
+EMPTY_FRAMES = 4
 
 
 @dataclass(frozen=True)
@@ -35,11 +46,26 @@ class Table:
     setting: scene.Setting
     looks: list[Look]
 
-    def throw(self) -> tuple[Image, list[int]]:
-        """A picture of five dice, about a third of them touching another, and their values, ascending."""
+    def empty(self) -> Iterator[Image]:
+        return self._film([])
+
+    def throw(self, mishap: str | None = None) -> tuple[Iterator[Image], list[int]]:
+        """Frames of five dice, about a third of them touching another, and their values, ascending."""
         dice = [(look, 1.0) for look in self.looks]
         cubes = scene.throw(self.rng, self.setting.camera, dice, huddle=0.25, margin_px=self.setting.die_px)
-        return scene.photograph(self.rng, self.setting, cubes)[0], sorted(int(cube.values[-1]) for cube in cubes)
+        values = sorted(int(cube.values[-1]) for cube in cubes)
+        if mishap == "cocked":
+            cubes[-1] = scene.cocked(self.rng, cubes[-1], np.radians(self.rng.uniform(25, 45)))
+        elif mishap == "stacked":
+            cubes[-1] = scene.stacked_on(self.rng, cubes[0])
+        return self._film(cubes), values
+
+    def _film(self, cubes: list[Cube]) -> Iterator[Image]:
+        noise = np.random.default_rng(
+            self.rng.integers(2**32)
+        )  # So that later throws do not depend on the frames used.
+        light = scene.expose(noise, self.setting, cubes)[0]
+        return (self.setting.lens.develop(noise, light) for _ in itertools.count())
 
 
 def random_table(seed: int, shape: tuple[int, int] = (480, 640)) -> Table:
@@ -61,28 +87,72 @@ class SimulatedTable:
     def __init__(self, seed: int) -> None:
         self._tray = Tray(seed, list(LOOKS.values())[seed % len(LOOKS)])
 
-    def throw(self) -> tuple[Image, list[int]]:
+    def empty(self) -> Iterator[Image]:
+        self._tray.pick_up(self._tray.dice)
+        return self._film()
+
+    def throw(self, mishap: str | None = None) -> tuple[Iterator[Image], list[int]]:
         tray = self._tray
-        tray.pick_up([die for die in tray.dice if die.in_tray])
-        tray.throw(tray.dice)
-        tray.wait(2)
-        return tray.frame(tray.now), list(tray.values)
+        tray.pick_up(tray.dice)
+        if mishap == "stacked":
+            tray.throw(tray.dice[1:])
+            tray.throw(tray.dice[:1], onto=tray.dice[1])
+        else:
+            tray.throw(tray.dice, cocked=mishap == "cocked")
+        return self._film(), list(tray.values)
+
+    def _film(self) -> Iterator[Image]:
+        self._tray.wait(2)
+        return (self._tray.frame(self._tray.now) for _ in itertools.count())
 
 
-def score(table: Table | SimulatedTable, throws: int, reader: Reader) -> Counter[str]:
-    """Read one frame of each throw as a table does: first at the size of the last sure dice, accepting only five."""
+def _verdict(values: Sequence[int], read: Sequence[int], *, accepted: bool, flat: bool = True) -> Counter[str]:
+    right = flat and list(read) == values
+    return Counter(throws=1, right=int(right), asked=int(not accepted), silent=int(accepted and not right))
+
+
+def score_one_frame(table: Table | SimulatedTable, throws: int, reader: Reader) -> Counter[str]:
+    """Read one frame of each throw: first at the size of the last sure dice, and accepting only five."""
     tally: Counter[str] = Counter()
     die_size = None
     for _ in range(throws):
-        picture, values = table.throw()
+        frames, values = table.throw()
+        picture = next(frames)
         for hint in dict.fromkeys((die_size, None)):
             reading = reader.read(picture, die_size=hint, expected=DICE)
             if accepted := reading.sure and len(reading.dice) == DICE:
                 die_size = statistics.median(die.size for die in reading.dice)
                 break
-        right = reading.values == values
-        tally.update(throws=1, right=int(right), asked=int(not accepted), silent=int(accepted and not right))
+        tally.update(_verdict(values, reading.values, accepted=accepted))
     return tally
+
+
+def score(table: Table | SimulatedTable, throws: int, reader: Reader, mishap: str | None = None) -> Counter[str]:
+    """A throw that is not reported in time counts as asked. With a `mishap`, one plain throw goes before the rest."""
+    tally: Counter[str] = Counter()
+    tracker, times = Tracker(reader), (frame / FPS for frame in itertools.count())
+    tracker.expect = Expectation(all_anew=True)
+    empty = list(itertools.islice(table.empty(), EMPTY_FRAMES))
+    for kind in [None] * bool(mishap) + [mishap] * throws:
+        for picture, t in zip(empty, times, strict=False):
+            tracker.feed(picture, t)
+        tracker.knock(next(times))
+        frames, values = table.throw(kind)
+        events = itertools.chain.from_iterable(map(tracker.feed, itertools.islice(frames, PATIENCE_FRAMES), times))
+        throw = next((event for event in events if isinstance(event, Throw)), None)
+        if kind == mishap:
+            tally.update(
+                _verdict(values, throw.dice if throw else (), accepted=bool(throw and throw.sure), flat=not kind)
+            )
+    return tally
+
+
+def _play(args: argparse.Namespace, seed: int) -> Counter[str]:
+    cv2.setNumThreads(1)
+    table = SimulatedTable(seed) if args.simulator else random_table(seed)
+    if args.one_frame:
+        return score_one_frame(table, args.throws, Reader())
+    return score(table, args.throws, Reader(), args.mishap)
 
 
 def main(argv: Sequence[str] = ()) -> int:
@@ -91,14 +161,17 @@ def main(argv: Sequence[str] = ()) -> int:
     parser.add_argument("--throws", type=int, default=30, help="at each table")
     parser.add_argument("--first-seed", type=int, default=1000, help="tables below 1000 are for tuning")
     parser.add_argument("--simulator", action="store_true", help="take the pictures from the demo's tray")
+    parser.add_argument("--jobs", type=int, default=1, choices=range(1, 65), metavar="N", help="tables played at once")
+    way = parser.add_mutually_exclusive_group()
+    way.add_argument("--one-frame", action="store_true", help="score the reader alone, on one frame of each throw")
+    way.add_argument("--mishap", choices=("cocked", "stacked"), help="one die lies so: accepting it is a silent error")
     args = parser.parse_args(argv)
-    cv2.setNumThreads(1)
-    reader, total = Reader(), Counter[str]()
-    for seed in range(args.first_seed, args.first_seed + args.tables):
-        tally = score(SimulatedTable(seed) if args.simulator else random_table(seed), args.throws, reader)
-        total.update(tally)
-        if tally["asked"] or tally["silent"]:
-            print(f"table {seed}: {tally['silent']} silent errors, {tally['asked']} asked", flush=True)
+    seeds, total = range(args.first_seed, args.first_seed + args.tables), Counter[str]()
+    with multiprocessing.get_context("spawn").Pool(args.jobs) as pool:
+        for seed, tally in zip(seeds, pool.imap(partial(_play, args), seeds), strict=True):
+            total.update(tally)
+            if tally["silent"] or (tally["asked"] and not args.mishap):
+                print(f"table {seed}: {tally['silent']} silent errors, {tally['asked']} asked", flush=True)
     print(
         f"{total['throws']} throws: {total['right']} right, {total['silent']} silent errors, "
         f"{total['asked']} asked ({total['asked'] / max(1, total['throws']):.1%})"

@@ -1,23 +1,27 @@
 """Reads the top faces of the dice in one picture."""
 
+import cmath
 import math
 from collections.abc import Sequence
 
 import cv2
 import numpy as np
 
+from vision.colours import body_colours, difference
 from vision.errors import PictureError
 from vision.finder import Finder
 from vision.inputs import FINDER_FACE_PX, SMALLEST_FACE_PX
 from vision.judge import Face, Judge, Place
 from vision.pyramid import Pyramid
 from vision.reading import Die, Image, Reading
-from vision.verdict import PRESENT, SURELY_PRESENT, as_die, settle
+from vision.verdict import PRESENT, SURELY_PRESENT, Verdict, as_die, settle
 
 QUICK_PIXELS = 100_000
 """Levels no larger than this cost so little that they are always searched."""
 SIZE_RANGE = 1.8
 """How many times smaller than the smallest die found so far another may be, for the search to reach it."""
+PROMISE_BESIDE = 0.5
+"""What stands for the finder's chance at a place beside a die that has the die's colour."""
 
 
 def _as_colour_bytes(image: Image) -> Image:
@@ -35,6 +39,22 @@ def _as_colour_bytes(image: Image) -> Image:
     return cv2.cvtColor(image, cv2.COLOR_GRAY2BGR if channels == 1 else cv2.COLOR_BGRA2BGR)
 
 
+def _beside(image: Image, faces: Sequence[Face]) -> list[Place]:
+    """Where a die's colour goes on past its edge. In a tight row of one make, the finder can run two dice together."""
+    dice = [face.place for face in faces if face.confidence > SURELY_PRESENT]
+    if not dice:
+        return []
+    places: list[Place] = []
+    for die, colour in zip(dice, body_colours(image, dice), strict=True):
+        steps = (cmath.rect(die.size, die.angle + side * math.pi / 2) for side in range(4))
+        sides = [Place(die.x + step.real, die.y + step.imag, die.size, die.angle, PROMISE_BESIDE) for step in steps]
+        for side, its_colour in zip(sides, body_colours(image, sides), strict=True):
+            inside = 0 < side.x < image.shape[1] and 0 < side.y < image.shape[0]
+            if inside and difference(colour, its_colour) < 0.12:
+                places += [side] * all(side.distance(other) > 0.6 * other.size for other in dice + places)
+    return places
+
+
 class Reader:
     """Reads pictures, and remembers nothing from one to the next. Each thread needs its own."""
 
@@ -49,6 +69,12 @@ class Reader:
         which is several times quicker. When just the `expected` number of dice are plain to see, a further thing that
         only looks somewhat like a die raises no doubt; a plain one is still reported.
         """
+        return self.weigh(image, die_size=die_size, expected=expected).reading
+
+    def weigh(
+        self, image: Image, *, die_size: float | None, expected: int | None, known_flat: Sequence[Face] = ()
+    ) -> Verdict:
+        """As `read`, with the faces behind the reading. Those of earlier pictures show how a flat die leans."""
         if die_size is not None and not 0 < die_size < math.inf:
             raise ValueError(f"die_size must be a positive number of pixels, not {die_size}.")
         pyramid = Pyramid(_as_colour_bytes(image))
@@ -57,7 +83,8 @@ class Reader:
         else:
             step = min(max(die_size / FINDER_FACE_PX, 1), 2**pyramid.top)
             faces = self._search(pyramid, [(pyramid.reduced(step), step)])
-        return settle(faces, pyramid.width, pyramid.height, expected)
+        faces += self._judge.examine(pyramid, _beside(pyramid[0], faces))
+        return settle(faces, pyramid.width, pyramid.height, expected, known_flat)
 
     def look(self, image: Image, dice: Sequence[Die]) -> list[Die | None]:
         """The die that now lies at, or within half a side of, the place of each of `dice`. Far quicker than `read`."""

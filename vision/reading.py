@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 
 Image = NDArray[Any]
 """A picture as OpenCV holds it: height x width x 3 bytes, in B, G, R order."""
+Mask = NDArray[Any]
+"""255 where something holds, 0 elsewhere."""
 
 DOUBTS = {
     "unclear": "a face fits two values",

@@ -7,6 +7,7 @@ from vision.events import Event, Expectation, Region, Status, Throw, Turned
 from vision.reader import Reader
 from vision.reading import Die, Image, Reading
 from vision.tracking.evidence import Sighting, Way, apart, rocks, sight
+from vision.tracking.exposure import LongExposure
 from vision.tracking.ledger import Ledger
 from vision.tracking.motion import NEVER, REST_SECONDS, Motion
 from vision.tracking.rulings import MISSING_SECONDS, Rulings
@@ -49,6 +50,7 @@ class Tracker:
 
     def reset(self) -> None:
         """Forget the tray. Whatever lies there in the next frame is no throw."""
+        self._reader.forget_the_view()
         self._motion: Motion | None = None
         self._view: tuple[tuple[int, ...], Region | None] = ((), None)
         self._ledger = Ledger(self._count)
@@ -56,6 +58,7 @@ class Tracker:
         self._reading: Reading | None = None
         self._status = Status()
         self._previous: Image | None = None
+        self._exposure = LongExposure()
         self._read_at = self._arrived_at = self._rocked_at = NEVER
         self._waiting_for_calm = self._afresh = False
         self._doubted_at: float | None = None
@@ -75,6 +78,10 @@ class Tracker:
                 for die in self._ledger.lying:
                     die.spot.watch(self._motion)
             read = self._read_is_due(self._motion)
+        if self._looking_again and t - self._motion.moved_at >= REST_SECONDS and self._previous is not None:
+            self._exposure.add(image, self._previous)
+        else:
+            self._exposure.clear()
         if read:
             self._read(image, self._motion, expect)
         event = self._decide(image, self._motion, expect)
@@ -128,7 +135,8 @@ class Tracker:
 
         # Further looks take turns at the two ways of searching, or they would only repeat each other.
         self._afresh = self._looking_again and not self._afresh
-        found = self._reader.read(image, self._previous, self._view[1], afresh=self._afresh)
+        steady = self._exposure.picture(image)
+        found = self._reader.read(steady, self._previous, self._view[1], afresh=self._afresh)
         rolled = bool(motion.rolls) and motion.rolls[-1].t > self._read_at
         too_few = len(found.dice) < self._count - len(expect.held)
         if rolled and clear and too_few and self._reader.die_size and not self._looking_again:

@@ -1,11 +1,13 @@
 """Chooses the faces that explain a picture best, and lists what speaks against them."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from vision.judge import Face
+from vision.leans import cocked
 from vision.reading import Die, Doubt, Reading
 
 PRESENT = 0.5
@@ -15,13 +17,18 @@ SURELY_ABSENT = 0.2
 SURE_VALUE = 0.85
 COVERED = 0.5
 STEEPEST = math.sin(math.radians(41))
-COCKED = math.sin(math.radians(19))
 SMALLEST_DIE_PX = 24
 SAME_SIZE = 1.15
 ODDNESS_COST = 5
 CLEAR = 0.97
-LENS_WIDTHS = np.linspace(0, 1.8, 10)
-"""Picture diagonals over focal lengths, from a long lens to a wide-angle one."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A reading, and those of its faces against which nothing speaks."""
+
+    reading: Reading
+    flawless: list[Face]
 
 
 def as_die(face: Face) -> Die:
@@ -70,23 +77,15 @@ def _in_context(face: Face, clear: Sequence[Face]) -> Face:
     return face.weighed(float(face.chances.max()) * math.exp(-ODDNESS_COST * oddness))
 
 
-def _cocked(faces: Sequence[Face], diagonal_px: float) -> Iterator[Face]:
-    """The faces that lean otherwise than the rest.
-
-    Flat dice all lean by the camera's tilt, plus an amount that grows evenly across the picture with the width of the
-    lens. Both are unknown, so the lens is taken that suits the most dice.
-    """
-    if len(faces) < 3:
-        return
-    places = np.array([(face.place.x, face.place.y) for face in faces]) / diagonal_px
-    slants = np.array([face.slant for face in faces])
-    tilts = slants - LENS_WIDTHS[:, None, None] * places
-    fits = np.linalg.norm(tilts - np.median(tilts, axis=1, keepdims=True), axis=2)
-    # The worst die has no say, or a cocked one would bend the fit to itself. Of three, none can be spared.
-    suiting = fits.sum(axis=1) - fits.max(axis=1) * (len(faces) > 3)
-    # Side faces in deep shade make a lean look less than it is, so too little lean is no evidence.
-    misses = np.minimum(fits[suiting.argmin()], np.linalg.norm(slants, axis=1))
-    yield from (face for face, miss in zip(faces, misses, strict=True) if miss > COCKED)
+def _just_so_many(faces: Sequence[Face], expected: int | None) -> list[Face]:
+    """The expected number of faces, if they stand clear of any others."""
+    ranked = sorted(faces, key=lambda face: -face.presence)
+    if not expected or len(ranked) < expected:
+        return []
+    last = ranked[expected - 1].presence
+    next_best = ranked[expected].presence if len(ranked) > expected else 0
+    outclassed = next_best < CLEAR and 1 - last < (1 - next_best) / 10
+    return ranked[:expected] if last > PLAINLY_PRESENT and (next_best <= PLAINLY_PRESENT or outclassed) else []
 
 
 def _flaw(face: Face, width: int, height: int) -> str | None:
@@ -104,7 +103,9 @@ def _flaw(face: Face, width: int, height: int) -> str | None:
     return None
 
 
-def settle(faces: Sequence[Face], width: int, height: int, expected: int | None = None) -> Reading:
+def settle(
+    faces: Sequence[Face], width: int, height: int, expected: int | None = None, known_flat: Sequence[Face] = ()
+) -> Verdict:
     chosen: list[Face] = []
     flaws: dict[Face, str] = {}
     clear = [face for face in faces if face.confidence > CLEAR]
@@ -118,11 +119,10 @@ def settle(faces: Sequence[Face], width: int, height: int, expected: int | None 
             flaws[face] = "maybe_die"
         else:
             chosen.append(face)
-    plain = [face for face in chosen if face.presence > PLAINLY_PRESENT]
-    if len(plain) == expected:
+    if plain := _just_so_many(chosen, expected):
         chosen, flaws = plain, {face: kind for face, kind in flaws.items() if face in plain}
-    flaws.update(dict.fromkeys(_cocked(chosen, math.hypot(width, height)), "cocked"))
+    flaws.update(dict.fromkeys(cocked(chosen, math.hypot(width, height), known_flat), "cocked"))
     flaws.update({face: flaw for face in chosen if (flaw := _flaw(face, width, height))})
     chosen.sort(key=lambda face: (face.place.x, face.place.y))
     doubts = (Doubt(kind, face.place.x, face.place.y, face.place.size) for face, kind in flaws.items())
-    return Reading(tuple(map(as_die, chosen)), tuple(doubts))
+    return Verdict(Reading(tuple(map(as_die, chosen)), tuple(doubts)), [face for face in chosen if face not in flaws])

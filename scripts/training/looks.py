@@ -1,6 +1,6 @@
 """The ways in which one set of dice differs from another."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -107,3 +107,21 @@ def random_look(rng: Rng) -> Look:
         veil=rng.uniform(0.03, 0.35) if rng.random() < (0.45 if clear else 0.12) else 0,
         wear=rng.uniform(0.1, 0.55) if rng.random() < 0.15 else 0,
     )
+
+
+def trying_look(rng: Rng) -> Look:
+    """A make that is hard to read. Plain dice are soon learnt, so these come up more often than they do in life."""
+    look = random_look(rng)
+    match rng.integers(5):
+        case 0:
+            faded = (look.body**0.5 + (look.pip_colours**0.5 - look.body**0.5) * rng.uniform(0.3, 0.7)) ** 2
+            return replace(look, pip_colours=faded)
+        case 1:
+            return replace(look, wear=rng.uniform(0.3, 0.6), veil=rng.uniform(0, 0.3))
+        case 2:
+            body = (paint.red if rng.random() < 0.4 else paint.vivid)(rng)
+            pips = np.tile(paint.white(rng) if rng.random() < 0.6 else _pip_colour(rng, body), (6, 1))
+            return replace(look, body=body, pip_colours=pips, clearness=rng.uniform(0.5, 1), ghost=rng.uniform(0.5, 1))
+        case 3:
+            return replace(look, vein_strength=rng.uniform(0.6, 1), wear=rng.uniform(0, 0.5))
+    return replace(look, pip_depth=rng.uniform(0.5, 1.3), pip_gloss=rng.uniform(0.8, 2), polish=between(rng, 8, 50))

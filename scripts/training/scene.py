@@ -9,11 +9,11 @@ from scripts.training import clutter, paint
 from scripts.training.cloth import random_cloth
 from scripts.training.cube import CORNERS, Camera, Cube, Light, draw
 from scripts.training.lens import Lens, uneven_light
-from scripts.training.looks import MOST_PIPS, Look, random_look
+from scripts.training.looks import MOST_PIPS, Look, random_look, trying_look
 from scripts.training.paint import Array, Rng, between
 
 SCENE_PX = 256
-FAINTEST_PIPS = 12
+FAINTEST_PIPS = 9
 STEEPEST_FACE = np.radians(50)
 """A face seen at more of a slant than this is a side face."""
 
@@ -167,8 +167,8 @@ def _legible(picture: Array, face: Array) -> bool:
     return bool(np.abs(picture[ys, xs].mean(axis=0) - body).max() > FAINTEST_PIPS)
 
 
-def photograph(rng: Rng, setting: Setting, cubes: list[Cube], hand: bool = False) -> tuple[Array, Array]:
-    """The picture of some dice, and a row of FACE for each face that is turned to the camera."""
+def expose(rng: Rng, setting: Setting, cubes: list[Cube], hand: bool = False) -> tuple[Array, Array]:
+    """The light that some dice send to the lens, and a row of FACE for each face that is turned to it."""
     camera = setting.camera
     picture = paint.shade(setting.cloth, _shadows(setting, cubes))
     depths = np.full(camera.shape, np.inf, np.float32)
@@ -177,27 +177,34 @@ def photograph(rng: Rng, setting: Setting, cubes: list[Cube], hand: bool = False
     if hand:
         depths[clutter.hand(rng, picture, rng.uniform(0, camera.shape[::-1]), setting.die_px) > 127] = 0
     faces = np.array([label for cube in cubes for label in _labels(cube, camera, depths)], FACE)
-    developed = setting.lens.develop(rng, paint.shade(picture, setting.shading))
+    return paint.shade(picture, setting.shading), faces
+
+
+def photograph(rng: Rng, setting: Setting, cubes: list[Cube], hand: bool = False) -> tuple[Array, Array]:
+    """The picture of some dice, and their faces."""
+    light, faces = expose(rng, setting, cubes, hand)
+    developed = setting.lens.develop(rng, light)
     faces["shown"] *= np.array([_legible(developed, face) for face in faces], bool)
     return developed, faces
 
 
-def random_scene(seed: int, stacks: int = 0) -> tuple[Array, Array]:
-    """One training picture and its faces. With `stacks`, up to that many dice bear another, and there is dust."""
+def random_scene(seed: int) -> tuple[Array, Array]:
+    """One training picture and its faces."""
     rng = np.random.default_rng(seed)
     view = rng.choice(("table", "afar", "close"), p=(0.91, 0.07, 0.02))
     shape = (SCENE_PX, SCENE_PX)
     die_px = rng.uniform(*{"table": (28, 42), "afar": (8, 15), "close": (70, 110)}[view])
     slant = np.radians(rng.uniform(25, 48) if rng.random() < 0.17 else abs(rng.normal(0, 15)))
     camera = Camera.above(shape, die_px, between(rng, 10, 50) * (3 if view == "afar" else 1), min(slant, 0.8))
-    looks = [random_look(rng) for _ in range(1 if rng.random() < 0.4 else 8)]
+    makes = 1 if rng.random() < 0.35 else 8
+    looks = [(trying_look if rng.random() < 0.3 else random_look)(rng) for _ in range(makes)]
     colour = paint.any_colour(rng)
     if rng.random() < 0.18:
         colour = looks[0].body * np.exp(rng.normal(-0.15, 0.15, 3)).astype(np.float32)
     empty = rng.random() < 0.17
     cloth = random_cloth(rng, shape, die_px, colour, int(rng.choice((1, 1, 2, 3) if empty else (0, 0, 1, 1, 1, 2))))
     clutter.scatter(rng, cloth, die_px, int(rng.integers(2, 12) if empty else rng.choice((0, 0, 1, 2, 4))))
-    if stacks:
+    if rng.random() < 0.15:
         clutter.dust(rng, cloth, die_px)
     variety = 0.17 if len(looks) > 1 and rng.random() < 0.5 else 0.01
     count = 0 if empty else int(rng.integers(4, 12))
@@ -210,12 +217,9 @@ def random_scene(seed: int, stacks: int = 0) -> tuple[Array, Array]:
         count = min(count, int(rng.integers(1, 7)))
     dice = [(looks[index % len(looks)], float(np.exp(rng.normal(0, variety)))) for index in range(count)]
     cubes = throw(rng, camera, dice, rng.choice((0.1, 0.5, 0.95)), margin_px)
-    if cubes and rng.random() < 0.15:
-        cubes[-1] = cocked(rng, cubes[-1], rng.uniform(0.2, 0.78))
-    if stacks:
-        cubes += [stacked_on(rng, cube) for cube in cubes[:-1][:stacks]]
-    elif cubes and rng.random() < 0.15:
-        cubes.append(stacked_on(rng, cubes[0]))
+    if cubes and rng.random() < 0.35:
+        cubes[-1] = cocked(rng, cubes[-1], rng.uniform(0.2, 0.8))
+    cubes += [stacked_on(rng, cube) for cube in cubes[:-1][: rng.choice((0, 1, 3), p=(0.72, 0.16, 0.12))]]
     lens = Lens.random(rng, np.clip(die_px, 28, 60))
     setting = Setting(camera, random_light(rng), cloth, uneven_light(rng, shape), lens, die_px, between(rng, 0.7, 9))
     return photograph(rng, setting, cubes, hand=rng.random() < (0.35 if empty else 0.07))

@@ -8,8 +8,8 @@ from enum import Enum, auto
 import cv2
 import numpy as np
 
+from vision.colours import Palette, body_colours, difference
 from vision.reading import Die, Image
-from vision.tracking.colours import Palette, body_colour, difference
 from vision.tracking.motion import NEVER, Motion
 from vision.tracking.rolls import Roll
 
@@ -60,7 +60,7 @@ class Spot:
         self._hand_about = False
         self._frames_covered = 0
         self._vacated_at = math.inf
-        self.colour = body_colour(image, die)
+        self.colour = body_colours(image, [die])[0]
         self.palette = Palette([self.colour])
 
     def watch(self, motion: Motion) -> None:
@@ -144,7 +144,7 @@ def rocks(die: Die, image: Image, before: Image) -> bool:
     now, then = (_crop(picture, die, 1.4, side) for picture in (image, before))
     change = cv2.absdiff(now, then).max(axis=2)
     noise, contrast = 4 * float(np.median(change)), float(np.ptp(now.max(axis=2)))
-    return bool(np.count_nonzero(change > min(22, max(noise, contrast / 8, 8))) > 0.007 * die.size**2)
+    return bool(np.count_nonzero(change > max(noise, min(22, max(contrast / 8, 8)))) > 0.007 * die.size**2)
 
 
 def _path_to(die: Die, rolls: list[Roll]) -> list[Roll]:

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.reading import Image
-from vision.tracking.colours import Palette
-from vision.tracking.thumbnails import Mask, Reference, despeckle, grow, is_imprint, joined, select, spans
+from vision.colours import Palette
+from vision.reading import Image, Mask
+from vision.tracking.thumbnails import Reference, despeckle, grow, is_imprint, joined, select, spans
 
 # Areas are in die faces. Five touching dice with their shadows stay below the largest.
 _WRIST, _FINGERS, _HAND_AT_EDGE, _ARM, _HAND_ANYWHERE = 1.5, 3.5, 4.5, 9, 22
-_FINGERTIPS = 2
+_FINGERTIPS, _PALM = 2, 6  # Of another colour than the dice.
 RIM = 1.6
 """Skin may not show against the tray's rim, so fingers can begin this many die sizes inside the picture."""
 
@@ -73,11 +73,11 @@ class Hands:
                 np.bincount(labels[mask > 0], minlength=count) / die_px**2
                 for mask in self._by_colour(thumbnail, tray, solid, die_px)
             )
-            if (whole_hand := at_edge & (area > _HAND_ANYWHERE)).any():
+            if (whole_hand := at_rim & (area > _HAND_ANYWHERE)).any():
                 self._skin_differs = dice_area[whole_hand].sum() < 0.3 * other_area[whole_hand].sum()
-            if self._skin_differs:
-                like_dice = (area < _HAND_ANYWHERE) & (dice_area > np.maximum(other_area, 1))
-                like_skin = at_rim & (stirred > 0) & (other_area > np.maximum(2 * dice_area, _FINGERTIPS))
+            like_dice = self._skin_differs & (area < _HAND_ANYWHERE) & (dice_area > np.maximum(other_area, 1))
+            least = np.maximum(2 * dice_area, np.where(at_rim, _FINGERTIPS, _PALM))
+            like_skin = (stirred > 0) & (other_area > least)
         is_fingers = (is_fingers | like_skin) & ~like_dice
         if (is_wrist := is_fingers | (at_edge & (area > _WRIST) & ~like_dice)).any():
             faint = despeckle(tray.faint_changes(thumbnail) & grow(changes, die_px))

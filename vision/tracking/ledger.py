@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from vision.colours import Palette
 from vision.reading import Die, Image
-from vision.tracking.colours import Palette
 from vision.tracking.evidence import Sighting, Spot, Way, apart
 from vision.tracking.motion import REST_SECONDS, Motion
 
@@ -17,6 +17,7 @@ _ROLL = 1.5  # Free movement shorter than this may be a flick or a wobble.
 _FURTHEST_KNOCK = 6.0
 _TUMBLE_COST = 2.5  # A struck die slides far more often than it tips over.
 _COLOUR_COST = 12.0
+_PLAINLY_A_DIE = 0.99
 
 
 @dataclass(eq=False)
@@ -36,10 +37,19 @@ class Followed:
     thrown: bool = False
     hidden: bool = False
     knocked: bool = False
+    played: bool = False
+    """Whether it has ever been thrown."""
+    outlasted: int = 0
+    """How many throws it has lain through unmoved, without being part of the hand."""
 
     @property
     def in_doubt(self) -> bool:
         return bool(self.doubt or self.puzzle)
+
+    @property
+    def may_be_print(self) -> bool:
+        """Whether it has never been thrown and reads less than plainly, as a pattern on the cloth would."""
+        return not self.played and self.spot.die.confidence < _PLAINLY_A_DIE
 
     def read_again(self, seen: Sighting) -> None:
         """Weigh another reading of the unmoved die. One lucky reading in four must not pass a cocked die."""
@@ -87,9 +97,12 @@ class Ledger:
         self.palette = Palette(spot.colour for spot in spots)
         moved = [die for die in self.lying if not self._stayed(die, new, image, motion, in_view)]
         self.lying = [die for die in self.lying if die not in moved]
+        moved = [die for die in moved if die.played or die.doubt != "maybe_die"]
         self.handled |= bool(moved)
         was = {die: die.value for die in moved + self.away}
         self._find_uncovered(new, image)
+        if not any(die.doubt for die in moved):
+            new = [seen for seen in new if not _is_cloth(seen, moved + self.away)]
         struck = [die for die in moved if not die.spot.taken(motion, self.palette)]
         self._find_slid(moved, struck, new, motion)
         self._find_struck(moved, [die for die in struck if die in moved], new)
@@ -132,7 +145,7 @@ class Ledger:
             die.read_again(here)
             die.spot, die.hidden = here.spot, False
             return True
-        if die.spot.unchanged(image) and (here or die.doubt != "maybe_die"):
+        if die.spot.unchanged(image) and (here or (die.doubt != "maybe_die" and not die.may_be_print)):
             # The picture of the die is the same, so it is the reader that has changed its mind.
             die.hidden = False
             if here is not None:
@@ -202,6 +215,7 @@ class Ledger:
                 die.knocked = True
             elif tipped:
                 _reread(die, seen)
+                self._turned_back(die)
 
     def _set_down(self, seen: Sighting, moved: list[Followed], *, rolled: int, all_anew: bool) -> None:
         """Account for a die that was not seen to roll."""
@@ -235,7 +249,7 @@ class Ledger:
                 return
 
     def _arrive(self, seen: Sighting) -> Followed:
-        die = Followed(seen.spot, seen.die.value, seen.die.value, seen.doubt, thrown=True)
+        die = Followed(seen.spot, seen.die.value, seen.die.value, seen.doubt, thrown=True, played=True)
         self.lying.append(die)
         return die
 
@@ -244,10 +258,16 @@ class Ledger:
         if new is not None:
             new.remove(seen)
         die.doubt = _doubt_in_both_poses(die, seen)
-        die.spot, die.face, die.hidden, die.puzzle = seen.spot, seen.die.value, False, None
+        die.spot, die.face, die.hidden, die.puzzle, die.outlasted = seen.spot, seen.die.value, False, None, 0
         if die.face == die.value:
             die.knocked = False
         self.lying.append(die)
+
+
+def _is_cloth(seen: Sighting, gone: list[Followed]) -> bool:
+    """The cloth where a die lay may have a pattern. A doubtful thing needs a roll, or the value of one that went."""
+    expected = any(seen.die.value in (die.face, die.value) for die in gone)
+    return seen.doubt == "maybe_die" and not (seen.travel > 1 or seen.landed or expected)
 
 
 def _has_rolled(seen: Sighting, faces_gone: set[int]) -> bool:
@@ -282,8 +302,8 @@ def _is_rival(die: Followed, chosen: Sighting, other: Sighting) -> bool:
     if other.die.value == chosen.die.value or not die.spot.may_have_become(other):
         return False
     # The further a die has gone, the less it means that it shows the same value.
-    slid_far = chosen.die.value == die.face and apart(die.spot.die, chosen.die) > _ROLL
-    return _cost(die, other) < _cost(die, chosen) + (_TUMBLE_COST if slid_far else 0.9)
+    slid = apart(die.spot.die, chosen.die) if chosen.die.value == die.face else 0
+    return _cost(die, other) < _cost(die, chosen) + 0.9 + (_TUMBLE_COST - 0.5 if slid > _SHOVE * 0.7 else 0)
 
 
 def _cost(die: Followed, seen: Sighting) -> float:

@@ -7,13 +7,13 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from vision.colours import Palette
 from vision.events import Region
 from vision.inputs import Floats
-from vision.reading import Die, Image
-from vision.tracking.colours import Palette
+from vision.reading import Die, Image, Mask
 from vision.tracking.hands import RIM, Foreground, Hands
 from vision.tracking.rolls import Roll
-from vision.tracking.thumbnails import SQUARE, Mask, Reference, grow, has_shifted, is_imprint, shrink, spans
+from vision.tracking.thumbnails import SQUARE, Grain, Reference, grow, has_shifted, is_imprint, shrink, spans
 
 THUMBNAIL_PIXELS = 192 * 144
 REST_SECONDS = 0.19  # Two frames at 10 fps, three at 15, with room for their jitter.
@@ -40,7 +40,7 @@ class Motion:
         self._die_px = _USUAL_DIE
         self._thumbnail = self._levelled = shrink(image, self._size)
         self._relit = False
-        self._hands = Hands()
+        self._hands, self._grain = Hands(), Grain()
         shape = self._thumbnail.shape[:2]
         self._inside = self._region = _region_mask(shape, region)
         self._flickering: Mask = np.zeros_like(self._region)
@@ -48,8 +48,8 @@ class Motion:
         self._stirred_at = np.full(shape, NEVER)
         self._covered_at = np.full(shape, NEVER)
         self._seen_at = np.full(shape, float(t))
-        self._tray = Reference(self._thumbnail, _TRAY_SLACK_PX)
-        self._still = Reference(self._thumbnail, _STILL_SLACK_PX)
+        self._tray = Reference(self._thumbnail, _TRAY_SLACK_PX, self._grain.noise)
+        self._still = Reference(self._thumbnail, _STILL_SLACK_PX, self._grain.noise)
         self._last_read = (t, self._still)
         self.t = self.moved_at = self.restless_since = t
         self.gap_at = self.upset_at = self.shifted_at = NEVER
@@ -60,8 +60,12 @@ class Motion:
         """Take the next frame, and say whether anything moved."""
         late = t - self.t > GAP_SECONDS
         self.t = t
-        self._thumbnail = shrink(image, self._size)
+        before, self._thumbnail = self._levelled, shrink(image, self._size)
         self._levelled, change = self._tray.level(self._thumbnail)
+        self._grain.see(self._levelled, before)
+        if self._grain.noise != self._tray.noise:
+            self._tray = Reference(self._tray.thumbnail, _TRAY_SLACK_PX, self._grain.noise)
+            self._still = Reference(self._still.thumbnail, _STILL_SLACK_PX, self._grain.noise)
         if change > _RELIT and not self._relit:
             self.moved_at = t  # So that the tray is learnt in its new light at the next rest.
         self._relit = change > _RELIT
@@ -70,7 +74,7 @@ class Motion:
             moved = self._still.solid(self._levelled, moved)
         if cv2.countNonZero(moved) < _SPECK_PIXELS:
             return False
-        self._still = Reference(self._levelled, _STILL_SLACK_PX)
+        self._still = Reference(self._levelled, _STILL_SLACK_PX, self._grain.noise)
         self._stirred_at[moved > 0] = t
         reach_before = self._front.reach
         self._find_hand()
@@ -124,8 +128,8 @@ class Motion:
         """
         self._inside = self._inside | (self._region & ~self._grow(self._stirred_lately(3), 0.3))
         if everywhere and (self.hand_in_view or not unread):
-            self._tray = Reference(self._thumbnail, _TRAY_SLACK_PX)
-            self._still = Reference(self._thumbnail, _STILL_SLACK_PX)
+            self._tray = Reference(self._thumbnail, _TRAY_SLACK_PX, self._grain.noise)
+            self._still = Reference(self._thumbnail, _STILL_SLACK_PX, self._grain.noise)
             self._front = Foreground.empty(self._inside)
             self.hand_in_view = self.upset = self._relit = False
             self._seen_at[:] = self.t
@@ -155,14 +159,16 @@ class Motion:
     def was_glimpsed(self, die: Die, palette: Palette, path: Sequence[Roll]) -> bool:
         """Whether something of the die's own colours was on this path. A die that hardly shows gets the benefit."""
         box, lying = self._box(die, 0.7), self._tray.changes(self._levelled)
-        if cv2.countNonZero(palette.matches(self._thumbnail[box]) & lying[box]) < 0.15 * self.area(die):
+        there_before = grow(palette.matches(self._tray.thumbnail), 1)
+        showing = palette.matches(self._thumbnail[box]) & lying[box] & ~there_before[box]
+        if np.count_nonzero(showing) < 0.15 * self.area(die):
             return True
-        # What still lies there was only uncovered.
-        return any(roll.showed(palette, apart_from=lying) > 0.08 * self.area(die) for roll in path)
+        # What lies there still, or lay there before, was only uncovered.
+        return any(roll.showed(palette, apart_from=lying | there_before) > 0.08 * self.area(die) for roll in path)
 
     def area(self, die: Die) -> float:
         """Of the die's face, in pixels of the thumbnail."""
-        return (die.size * self._scale) ** 2
+        return float(die.size * self._scale) ** 2
 
     def settled_at(self) -> float:
         """When the last thing stopped that differs from the last rest and is no hand."""
@@ -230,7 +236,9 @@ class Motion:
         return (self._stirred_at > self.t - seconds).astype(np.uint8) * 255
 
     def _learn(self, where: Mask) -> None:
-        self._tray = Reference(np.where(where[..., None], self._levelled, self._tray.thumbnail), _TRAY_SLACK_PX)
+        self._tray = Reference(
+            np.where(where[..., None], self._levelled, self._tray.thumbnail), _TRAY_SLACK_PX, self._grain.noise
+        )
 
     def _find_hand(self) -> None:
         self._front = self._hands.find(

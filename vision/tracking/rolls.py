@@ -3,11 +3,10 @@
 import math
 from dataclasses import dataclass
 
-import cv2
+import numpy as np
 
-from vision.reading import Die, Image
-from vision.tracking.colours import Palette
-from vision.tracking.thumbnails import Mask
+from vision.colours import Palette
+from vision.reading import Die, Image, Mask
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,4 +44,4 @@ class Roll:
     def showed(self, palette: Palette, apart_from: Mask | None = None) -> int:
         """How many pixels of it had these colours, outside a mask of the whole thumbnail."""
         counted = self.new if apart_from is None else self.new & ~apart_from[self.box]
-        return cv2.countNonZero(palette.matches(self.looks) & counted)
+        return int(np.count_nonzero(palette.matches(self.looks) & counted))

@@ -9,6 +9,7 @@ from vision.tracking.ledger import Followed, Ledger
 
 MISSING_SECONDS = 3.0
 _STACKED_SECONDS = 5.0  # Time to fetch a die from the floor, before it is presumed to lie under another.
+_SCENERY_THROWS = 2  # A sixth die that stays put for so many throws is printed on the tray, or meant to lie there.
 
 
 class Rulings:
@@ -62,6 +63,8 @@ class Rulings:
         )
         if missing and not stacked:
             return None
+        prints = sorted((die for die in kept if die.may_be_print), key=lambda die: die.spot.die.confidence)
+        kept = [die for die in kept if die not in prints[: max(0, len(thrown) + len(kept) - self._count)]]
         room = self._count - len(thrown) - len(kept)
         lifted = _lifted(expect, kept)
         doubts = [die.doubt for die in thrown] + [die.puzzle for die in thrown + kept]
@@ -89,6 +92,10 @@ class Rulings:
         """The event has been reported: what follows is measured from it."""
         if isinstance(event, Throw):
             self._earlier.append(self._hand)
+            unplayed = _without(_values(self._split()[1]), event.kept)
+            for die in self._split()[1]:
+                if die.value in unplayed and (die.value not in event.kept or not die.played):
+                    die.outlasted += _SCENERY_THROWS if die.may_be_print else 1
             self._ledger.close_throw(_without(event.kept, _values(self._split()[1])))
             self._in_question = not event.sure
             self._die_in_question = any(die.in_doubt for die in self._ledger.lying)
@@ -112,7 +119,7 @@ class Rulings:
         return Turned(t, hand, reading) if self._ledger.turned and hand != self._hand else None
 
     def _split(self) -> tuple[list[Followed], list[Followed]]:
-        visible = [die for die in self._ledger.lying if not die.hidden]
+        visible = [die for die in self._ledger.lying if not die.hidden and die.outlasted < _SCENERY_THROWS]
         return [die for die in visible if die.thrown], [die for die in visible if not die.thrown]
 
     def _likeliest(self, dice: list[Followed], room: int) -> list[Followed]:

@@ -1,30 +1,31 @@
 """Small pictures, and what differs between two of them once noise, tremor and changes of light are allowed for."""
 
 import math
+import statistics
+from collections import deque
 from typing import Any
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.reading import Image
-
-Mask = NDArray[Any]
-"""255 where something holds, 0 elsewhere."""
+from vision.reading import Image, Mask
 
 SQUARE = np.ones((3, 3), np.uint8)
-_FAINT = 11
+_FAINT = 3
+_LEAST_NOISE = 8
+_SURPLUS = np.clip(10_000 / np.arange(256).clip(45) - 100, 0, None).astype(np.uint8)  # Both in per cent.
 _SOFT_PX = (7, 7)  # A shadow is soft if it changes little over this distance.
 
 
 class Reference:
-    """A thumbnail to compare others with. An edge may wander by `slack_px`, which is at most 1."""
+    """A thumbnail to compare others with. An edge may wander by `slack_px`, at most 1, and a pixel by `noise`."""
 
-    def __init__(self, thumbnail: Image, slack_px: float) -> None:
-        self.thumbnail = thumbnail
+    def __init__(self, thumbnail: Image, slack_px: float, noise: float) -> None:
+        self.thumbnail, self.noise = thumbnail, noise
         darkest, brightest = cv2.erode(thumbnail, SQUARE), cv2.dilate(thumbnail, SQUARE)
-        self._low = cv2.addWeighted(darkest, 0.93 * slack_px, thumbnail, 0.93 * (1 - slack_px), -8)
-        self._high = cv2.addWeighted(brightest, 1.07 * slack_px, thumbnail, 1.07 * (1 - slack_px), 8)
+        self._low = cv2.addWeighted(darkest, 0.93 * slack_px, thumbnail, 0.93 * (1 - slack_px), -noise)
+        self._high = cv2.addWeighted(brightest, 1.07 * slack_px, thumbnail, 1.07 * (1 - slack_px), noise)
         self._light = _light(thumbnail)
         self._samples = _samples(thumbnail)
 
@@ -42,13 +43,31 @@ class Reference:
     def faint_changes(self, thumbnail: Image) -> Mask:
         """Where it differs by hardly more than noise."""
         blue, green, red = cv2.split(cv2.absdiff(thumbnail, self.thumbnail))
-        return cv2.threshold(cv2.max(cv2.max(blue, green), red), _FAINT, 255, cv2.THRESH_BINARY)[1]
+        return cv2.threshold(cv2.max(cv2.max(blue, green), red), self.noise + _FAINT, 255, cv2.THRESH_BINARY)[1]
 
     def solid(self, thumbnail: Image, changes: Mask) -> Mask:
         """Those of the changes that no soft shadow explains."""
         gain = np.clip(cv2.divide(self._light, _light(thumbnail), scale=100), 45, 220)
-        unshaded = cv2.multiply(thumbnail, cv2.cvtColor(gain, cv2.COLOR_GRAY2BGR), scale=0.01)
+        # Whichever picture is the darker is lit up. Dimming the other would also dim what differs between them.
+        lit = cv2.multiply(thumbnail, cv2.cvtColor(np.maximum(gain, 100), cv2.COLOR_GRAY2BGR), scale=0.01)
+        surplus = cv2.multiply(self.thumbnail, cv2.cvtColor(cv2.LUT(gain, _SURPLUS), cv2.COLOR_GRAY2BGR), scale=0.01)
+        unshaded = cv2.subtract(lit, surplus)
         return despeckle(changes & self.changes(unshaded))
+
+
+class Grain:
+    """Learns how far a pixel strays from frame to frame when nothing moves, which is far for a webcam in dim light."""
+
+    def __init__(self) -> None:
+        self.noise: float = _LEAST_NOISE
+        self._usual: deque[float] = deque(maxlen=31)
+
+    def see(self, thumbnail: Image, before: Image) -> None:
+        changes = np.sort(cv2.absdiff(thumbnail[::7, ::7], before[::7, ::7]), axis=None)
+        self._usual.append(float(changes[len(changes) // 2]))
+        # A change of the whole picture lasts a frame or two, so it never makes the lower median of two or more.
+        if len(self._usual) > 1:
+            self.noise = max(_LEAST_NOISE, 5 * statistics.median_low(self._usual))
 
 
 def shrink(image: Image, size: tuple[int, int]) -> Image:

@@ -2,13 +2,15 @@
 
 import math
 import statistics
+from collections import deque
 from dataclasses import dataclass, replace
 
 from vision.events import Region
+from vision.judge import Face
 from vision.reader import Reader
 from vision.reading import Die, Doubt, Image, Reading
 
-_ALWAYS_GOOD_ENOUGH, _TIMES_WORSE = 0.02, 3  # Of the chance that a die is misread.
+_ALWAYS_GOOD_ENOUGH, _TIMES_WORSE = 0.07, 20  # Of the chance that a die is misread.
 GUESS = 1  # The value offered for a die of which nothing can be read.
 
 
@@ -21,13 +23,18 @@ class Found:
 
 
 class TrayReader:
-    """Learns the size of the dice from each sure throw, which makes the next read quicker."""
+    """Learns from sure readings the size of the dice, which makes a read quicker, and how a flat die leans."""
 
     def __init__(self, reader: Reader | None, count: int) -> None:
         self._reader = reader or Reader()
         self._count = count
         self.die_size: float | None = None
         self._usual_confidence = 0.0
+        self._flat: deque[Face] = deque(maxlen=30)
+
+    def forget_the_view(self) -> None:
+        """The camera or its region may have changed."""
+        self._flat.clear()
 
     def read(self, image: Image, previous: Image | None, region: Region | None, *, afresh: bool) -> Found:
         """Read `image`, and check it against the frame before. `afresh` makes no use of the known size."""
@@ -50,9 +57,16 @@ class TrayReader:
         least = 1 - _ALWAYS_GOOD_ENOUGH - _TIMES_WORSE * (1 - self._usual_confidence)
         return [(die, doubt or ("unclear" if die.confidence < least else None)) for die, doubt in dice]
 
+    def _read(self, image: Image, die_size: float | None) -> Reading:
+        verdict = self._reader.weigh(image, die_size=die_size, expected=self._count, known_flat=self._flat)
+        # A die that lies still is read many times, and has one say.
+        known = [face.place for face in self._flat]
+        self._flat += [face for face in verdict.flawless if all(face.place.distance(at) > at.size / 4 for at in known)]
+        return verdict.reading
+
     def _read_region(self, image: Image, region: Region | None, die_size: float | None) -> Reading:
         if region is None:
-            return self._reader.read(image, die_size=die_size, expected=self._count)
+            return self._read(image, die_size)
         height, width = image.shape[:2]
         left, top, right, bottom = (
             region.left * width,
@@ -62,9 +76,7 @@ class TrayReader:
         )
         margin = 0.06 * max(width, height)  # A die against the wall reaches over the region's edge.
         x, y = max(0, int(left - margin)), max(0, int(top - margin))
-        reading = self._reader.read(
-            image[y : int(bottom + margin) + 1, x : int(right + margin) + 1], die_size=die_size, expected=self._count
-        )
+        reading = self._read(image[y : int(bottom + margin) + 1, x : int(right + margin) + 1], die_size)
         dice = [replace(die, x=die.x + x, y=die.y + y) for die in reading.dice]
         doubts = [replace(doubt, x=doubt.x + x, y=doubt.y + y) for doubt in reading.doubts]
         return Reading(

@@ -1,28 +1,37 @@
-"""The colours of the dice, which tell a die from a fingertip where size and place cannot."""
+"""The colours of dice, which tell a die from a fingertip or the cloth where its shape cannot."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import Protocol
 
 import cv2
 import numpy as np
 
 from vision.inputs import Floats
-from vision.reading import Die, Image
-from vision.tracking.thumbnails import Mask
+from vision.reading import Image, Mask
 
 _SHADED, _LIT = 0.55, 1.25  # How much darker or lighter a face may be as the die turns.
 _SPREAD, _NOISE = 0.085, 9  # How far the hue may stray: for each unit of brightness, and in any case.
 _BRIGHTNESS_AND_STRAY = np.array([[1, 0, 0], [-2 * _SPREAD, 1, 1]])
-_SAMPLE_PX = 16
-_DISC = np.hypot(*(np.mgrid[:_SAMPLE_PX, :_SAMPLE_PX] - (_SAMPLE_PX - 1) / 2)) < _SAMPLE_PX / 2
+_GRID = np.mgrid[-0.42:0.42:12j, -0.42:0.42:12j].reshape(2, -1)
+_ON_FACE = _GRID[:, np.hypot(*_GRID) < 0.44]
 
 
-def body_colour(image: Image, die: Die) -> Floats:
-    """The colour between the pips. Pixels are picked and never blended, or a 6 would differ from a 1."""
-    steps = np.linspace(-0.42, 0.42, _SAMPLE_PX) * die.size
-    rows = np.clip((die.y + steps).round().astype(int), 0, image.shape[0] - 1)
-    columns = np.clip((die.x + steps).round().astype(int), 0, image.shape[1] - 1)
-    colour: Floats = np.median(image[rows[:, None], columns][_DISC], axis=0)
-    return colour
+class Square(Protocol):
+    @property
+    def x(self) -> float: ...
+    @property
+    def y(self) -> float: ...
+    @property
+    def size(self) -> float: ...
+
+
+def body_colours(image: Image, faces: Sequence[Square]) -> Floats:
+    """The colour between the pips of each face. Pixels are picked and never blended, or a 6 would differ from a 1."""
+    xs, ys, sizes = np.array([(face.x, face.y, face.size) for face in faces]).T[..., None]
+    rows = np.clip((ys + _ON_FACE[0] * sizes).round().astype(int), 0, image.shape[0] - 1)
+    columns = np.clip((xs + _ON_FACE[1] * sizes).round().astype(int), 0, image.shape[1] - 1)
+    colours: Floats = np.sort(image[rows, columns], axis=1)[:, rows.shape[1] // 2].astype(float)
+    return colours
 
 
 def difference(one: Floats, other: Floats) -> float:

@@ -1,0 +1,54 @@
+"""Tells a cocked die from a tilted camera.
+
+Flat dice all lean by the camera's tilt, plus an amount that grows evenly across the picture with the width of the lens.
+Both are unknown, and are fitted to the dice themselves.
+"""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from vision.inputs import Floats
+from vision.judge import Face
+
+COCKED = math.sin(math.radians(17))
+COCKED_AT_A_TABLE = math.sin(math.radians(15))
+ENOUGH_KNOWN = 5
+_TIMES_THE_USUAL = 4.5
+LENS_WIDTHS = np.linspace(0, 1.8, 19)
+"""Picture diagonals over focal lengths, from a long lens to a wide-angle one."""
+
+
+def cocked(faces: Sequence[Face], diagonal_px: float, known_flat: Sequence[Face] = ()) -> list[Face]:
+    """The faces that lean otherwise than the rest, and than those that lay flat in earlier pictures of this tray."""
+    if faces and len(known_flat) >= ENOUGH_KNOWN:
+        misses = _misses([*faces, *known_flat], diagonal_px)
+        fitted = misses[misses.sum(axis=1).argmin()]
+        # The lean of some dice is hard to judge, and then flat ones scatter too.
+        limit = max(COCKED_AT_A_TABLE, _TIMES_THE_USUAL * float(np.median(fitted)))
+        odd = _beyond(faces, fitted[: len(faces)], limit)
+        if len(odd) < 3:  # Or else the camera has been moved.
+            return odd
+    if len(faces) < 3:
+        return []
+    misses = _misses(faces, diagonal_px)
+    if misses.max(axis=1).min() < 0.6 * COCKED:
+        return []
+    # The worst die has no say, or a cocked one would bend the fit to itself. Of three, none can be spared.
+    suiting = misses.sum(axis=1) - misses.max(axis=1) * (len(faces) > 3)
+    return _beyond(faces, misses[suiting.argmin()], COCKED)
+
+
+def _misses(faces: Sequence[Face], diagonal_px: float) -> Floats:
+    """For each lens, how far each face is from the tilt that suits the most of them."""
+    places = np.array([(face.place.x, face.place.y) for face in faces]) / diagonal_px
+    tilts = np.array([face.slant for face in faces]) - LENS_WIDTHS[:, None, None] * places
+    misses: Floats = np.linalg.norm(tilts - np.median(tilts, axis=1, keepdims=True), axis=2)
+    return misses
+
+
+def _beyond(faces: Sequence[Face], misses: Floats, limit: float) -> list[Face]:
+    # Side faces in deep shade make a lean look less than it is, so too little lean is weaker evidence.
+    pairs = zip(faces, misses, strict=True)
+    return [face for face, miss in pairs if miss > limit and math.hypot(*face.slant) > 0.6 * limit]
