@@ -2,6 +2,7 @@
 
 import json
 import socket
+import threading
 from contextlib import ExitStack, closing
 from http.client import HTTPConnection, HTTPResponse
 
@@ -43,6 +44,17 @@ def test_a_stream_gives_the_current_state_then_each_change_and_repeats_as_its_he
         assert next(states) == next(states) == ask(port, "/api/state")
         answer = ask(port, "/api/actions", NEW)
         assert next(state for state in states if state["phase"] != "lobby") == answer
+
+
+def test_requests_that_come_one_at_a_time_keep_to_a_few_threads(kit):
+    kit.table.start()
+    app, threads = app_of(kit), []
+    app.before_request(lambda: threads.append(threading.get_ident()))
+    with serving(app) as port:
+        for _ in range(60):
+            ask(port, "/api/state")
+    assert len(threads) == 60
+    assert len(set(threads)) < 20
 
 
 def test_a_change_does_not_wait_for_the_heartbeat(port, monkeypatch):

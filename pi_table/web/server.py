@@ -22,6 +22,7 @@ from pi_table.web.access import is_local_name
 from pi_table.web.connection import Connection
 from pi_table.web.context import MAX_BODY_BYTES
 from pi_table.web.streams import MAX_STREAMS
+from pi_table.web.workers import Workers
 
 MAX_CONNECTIONS = 400
 MAX_HEADER_BYTES = 32 * 1024
@@ -49,7 +50,7 @@ class Server:
             map=self._sockets,
             sockets=[listener],
             ident="pi-table",
-            threads=MAX_STREAMS + _THREADS_BESIDE_STREAMS,
+            _dispatcher=Workers(MAX_STREAMS + _THREADS_BESIDE_STREAMS),
             connection_limit=MAX_CONNECTIONS,
             channel_timeout=30,
             cleanup_interval=5,

@@ -33,7 +33,7 @@ from scripts.endurance.player import NAMES, Json
 from scripts.endurance.process import Usage, usage
 
 MEMORY_LIMIT_MB = 250
-GROWTH_LIMIT = 1.1
+GROWTH_LIMIT = 1.02
 """Of memory, from the first quarter's highest sample to the last quarter's."""
 SCREENS = 4
 THINKING_SECONDS = 2, 12

@@ -128,8 +128,8 @@ def sight(die: Die, doubt: str | None, image: Image, motion: Motion, knocks: Ite
     else:
         way = Way.UNSEEN if blind else Way.SET_DOWN
     spot = Spot(die, image, motion)
-    # No fingertip gets so far in without a sign of its hand. Nearer than that, the colour must tell.
-    plainly = frames >= 3 and travel > 4.5 and not any(roll.hand_about or roll.side(die) > 3 for roll in path[:4])
+    # No fingertip gets so far in without its hand showing. Nearer than that, the colour must tell.
+    plainly = frames >= 3 and travel > 3.5 and not hand_at_end and all(roll.side(die) < 4.5 for roll in path[:6])
     if way in (Way.ROLLED, Way.BESIDE_HAND) and not (plainly or motion.was_glimpsed(die, spot.palette, path)):
         way = Way.UNSEEN if blind else Way.BLURRED
     stirred_at = motion.stirred_at(die)

@@ -49,9 +49,20 @@ class Hands:
         self._skin_differs = False
 
     def find(
-        self, thumbnail: Image, tray: Reference, stirring: Mask, last_reach: Mask, die_px: float, *, relit: bool
+        self,
+        thumbnail: Image,
+        tray: Reference,
+        stirring: Mask,
+        last_reach: Mask,
+        die_px: float,
+        *,
+        relit: bool,
+        rolling: bool,
     ) -> Foreground:
-        """`stirring` is where something has just moved, and `relit` whether the light on the tray has changed."""
+        """`stirring` is where something has just moved, and `relit` whether the light on the tray has changed.
+
+        While dice are `rolling`, their blur has neither their colour nor their size.
+        """
         changes = tray.changes(thumbnail)
         solid = tray.solid(thumbnail, changes)
         regions = grow(despeckle(changes), 0.1 * die_px)
@@ -77,7 +88,7 @@ class Hands:
                 self._skin_differs = dice_area[whole_hand].sum() < 0.3 * other_area[whole_hand].sum()
             like_dice = self._skin_differs & (area < _HAND_ANYWHERE) & (dice_area > np.maximum(other_area, 1))
             least = np.maximum(2 * dice_area, np.where(at_rim, _FINGERTIPS, _PALM))
-            like_skin = (stirred > 0) & (other_area > least)
+            like_skin = (stirred > 0) & (other_area > least) & (not rolling)
         is_fingers = (is_fingers | like_skin) & ~like_dice
         if (is_wrist := is_fingers | (at_edge & (area > _WRIST) & ~like_dice)).any():
             faint = despeckle(tray.faint_changes(thumbnail) & grow(changes, die_px))

@@ -302,8 +302,8 @@ def _is_rival(die: Followed, chosen: Sighting, other: Sighting) -> bool:
     if other.die.value == chosen.die.value or not die.spot.may_have_become(other):
         return False
     # The further a die has gone, the less it means that it shows the same value.
-    slid = apart(die.spot.die, chosen.die) if chosen.die.value == die.face else 0
-    return _cost(die, other) < _cost(die, chosen) + 0.9 + (_TUMBLE_COST - 0.5 if slid > _SHOVE * 0.7 else 0)
+    slid_far = chosen.die.value == die.face and apart(die.spot.die, chosen.die) > _ROLL
+    return _cost(die, other) < _cost(die, chosen) + (_TUMBLE_COST if slid_far else 0.9)
 
 
 def _cost(die: Followed, seen: Sighting) -> float:

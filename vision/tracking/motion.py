@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Sequence
+from itertools import takewhile
 
 import cv2
 import numpy as np
@@ -241,8 +242,11 @@ class Motion:
         )
 
     def _find_hand(self) -> None:
+        lately = takewhile(lambda roll: self.t - roll.t < 0.35, reversed(self.rolls))
+        rolling = any(self._margin(roll) > RIM * self._die_px for roll in lately)
+        stirring, reach = self._stirred_lately(), self._front.reach
         self._front = self._hands.find(
-            self._levelled, self._tray, self._stirred_lately(), self._front.reach, self._die_px, relit=self._relit
+            self._levelled, self._tray, stirring, reach, self._die_px, relit=self._relit, rolling=rolling
         )
         self.hand_in_view, self.upset = cv2.countNonZero(self._front.hand) > 0, self._front.upset
         if cv2.countNonZero(self._front.imprint):
@@ -254,10 +258,13 @@ class Motion:
         while self.rolls and self.t - self.rolls[-1].t < 0.25:
             recent.append(self.rolls.pop())
         for roll in reversed(recent):
-            rows, columns = roll.box
-            margin = min(columns.start, rows.start, self._size[0] - columns.stop, self._size[1] - rows.stop)
-            if margin > RIM * self._die_px or self._front.reach[roll.box].mean() < 128:
+            if self._margin(roll) > RIM * self._die_px or self._front.reach[roll.box].mean() < 128:
                 self.rolls.append(roll)
+
+    def _margin(self, roll: Roll) -> int:
+        """From its box to the nearest edge of the thumbnail."""
+        rows, columns = roll.box
+        return int(min(columns.start, rows.start, self._size[0] - columns.stop, self._size[1] - rows.stop))
 
     def _note_rolls(self, free: Mask, hand_about: bool) -> None:
         if cv2.countNonZero(free) < _SPECK_PIXELS:

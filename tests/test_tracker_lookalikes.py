@@ -1,0 +1,143 @@
+"""Things that pass for one another: fingers and dice, a struck die and its striker, noise and motion."""
+
+import cv2
+import numpy as np
+import pytest
+
+from tests.tray_kit import Scene, throws
+from vision import read_image
+from vision.colours import Palette, body_colours, difference
+from vision.events import Expectation, Reread
+from vision.simulator import LOOKS, Tray
+from vision.simulator.cube import Pose
+from vision.simulator.paths import tumble
+from vision.tracking.exposure import LongExposure
+
+HAND = (1, 2, 3, 5, 6)
+
+
+def roll_to(scene, die, value, x, y, start=(0, 7), tip=0):
+    die.track.move(scene.tray.now, 0.8, tumble(start, Pose(value, x, y, 0.3, tip, 0.3), hop=1))
+    die.value = value
+
+
+def in_a_row(scene):
+    """1 2 3 5 6 is thrown, and lies along the far wall."""
+    scene.film(0.1)
+    for at, (die, value) in enumerate(zip(scene.dice, HAND, strict=True)):
+        roll_to(scene, die, value, 2.6 * at - 5.2, -3.5)
+    assert throws(scene.film(1.3)) == [(HAND, ())]
+    return scene
+
+
+@pytest.mark.parametrize(("look", "fps"), [("yellow on black", 30), ("yellow on black", 10), ("blue on tan", 10)])
+def test_fingers_that_match_the_rim_or_the_cloth_set_a_die_down_without_throwing_it(look, fps):
+    scene = Scene(look=look, fps=fps)
+    scene.tray.lamp(0.6)
+    scene.tray.pace = 0.75
+    in_a_row(scene)
+    for place in ((-5.1, 3.4), (-3.5, 3.5), (2, 3.9)):
+        scene.tray.pick_up(scene.dice[4:])
+        assert scene.film() == []
+        scene.tray.set_down(scene.dice[4], place=place)
+        assert scene.film() == []
+
+
+def test_a_dark_hand_in_dim_light_slides_dice_without_throwing_them():
+    scene = Scene(look="yellow on black", fps=10)
+    scene.tray.lamp(0.5)
+    scene.tray.pace = 0.75
+    scene.first_throw(*HAND)
+    scene.tray.slide_aside(sorted(scene.dice, key=lambda die: -die.pose.x)[:2])
+    assert scene.film(1) == []
+
+
+def test_a_die_that_is_blurred_all_the_way_is_still_thrown():
+    scene = in_a_row(Scene(look="red on grey"))
+    scene.tray.pick_up(scene.dice[:1])
+    scene.film()
+    sharp, last = scene.tray.frame, [scene.tray.frame(scene.t)]
+
+    def blurred(t):
+        last.append(sharp(t))
+        return cv2.addWeighted(last[-1], 0.5, last[-2], 0.5, 0)
+
+    scene.tray.frame = blurred
+    roll_to(scene, scene.dice[0], 1, -4, 0)
+    assert throws(scene.film(1.5)) == [(HAND, (2, 3, 5, 6))]
+
+
+def knock_the_three_over(scene, striker_at):
+    """A thrown 4 tips the kept 3, which lay at (0, -3.5), over to show 6 a side further left."""
+    scene.tray.pick_up(scene.dice[:1])
+    scene.film()
+    roll_to(scene, scene.dice[0], 4, *striker_at)
+    scene.dice[2].track.move(scene.tray.now + 0.5, 0.3, tumble((0, -3.5), Pose(6, -1.1, -3.5, 0.1), hop=0))
+    return scene.film(2)
+
+
+def test_a_black_die_that_tips_over_to_a_six_is_still_a_black_die():
+    scene = in_a_row(Scene(look="black on blue"))
+    assert throws(knock_the_three_over(scene, (0.5, -1))) == [((2, 3, 4, 5, 6), (2, 3, 5, 6))]
+    assert scene.tracker.status.turn_back == (3,)
+
+
+def test_turning_back_the_die_that_was_really_knocked_over_answers_the_question():
+    scene = in_a_row(Scene())
+    (throw,) = knock_the_three_over(scene, (0.4, -2.9))
+    assert (throw.doubt, throw.dice) == ("knocked", (2, 3, 5, 6, 6))  # The wrong guess: the 4 lies nearer.
+    scene.tray.turn(scene.dice[2], 3)
+    (answer,) = scene.film(1)
+    assert (type(answer), answer.dice) == (Reread, (2, 3, 4, 5, 6))
+    assert scene.tracker.status.turn_back == ()
+
+
+@pytest.mark.parametrize("look", ["ivory on green", "red on grey"])
+def test_a_lone_cocked_die_is_judged_by_how_earlier_dice_lay(look):
+    scene = in_a_row(Scene(look=look))
+    scene.tracker.expect = Expectation(hand=HAND, held=(2, 3, 5, 6))
+    scene.tray.pick_up(scene.dice)
+    scene.film()
+    roll_to(scene, scene.dice[0], 4, 0, 0, tip=0.5)
+    (throw,) = scene.film(2)
+    assert (throw.sure, throw.doubt) == (False, "cocked")
+
+
+def test_a_sixth_die_that_stays_put_is_asked_about_twice_and_then_let_be():
+    scene = Scene()
+    scene.tracker.expect = Expectation(all_anew=True)
+    scene.tray.set_down(scene.tray.spare, 4, (5.5, -3.5))
+    scene.film()
+    doubts = [event.doubt for _ in range(3) for event in scene.rethrow(scene.dice, *HAND) + scene.film(1)]
+    assert doubts == ["too_many", "too_many", None]
+    scene.tracker.expect = Expectation(hand=HAND)
+    assert throws(scene.rethrow(scene.dice[:2], 4, 4)) == [((3, 4, 4, 5, 6), (3, 5, 6))]
+
+
+def test_a_noisy_camera_follows_a_turn_without_delay():
+    scene, noise = Scene(), np.random.default_rng(0).normal(0, 12, (600, 640, 3))
+    clean = scene.tray.frame
+    scene.tray.frame = lambda t: (clean(t) * 0.6 + noise[round(t * 555) % 120 :][:480]).clip(0, 255).astype(np.uint8)
+    scene.film()
+    scene.first_throw(*HAND)
+    assert throws(scene.rethrow(scene.dice[:2], 4, 4)) == [((3, 4, 4, 5, 6), (3, 5, 6))]
+
+
+def test_a_long_exposure_is_the_mean_of_its_frames():
+    exposure, frames = LongExposure(), [np.full((2, 2, 3), level, np.uint8) for level in (10, 30, 80)]
+    exposure.add(frames[1], frames[0])
+    exposure.add(frames[2], frames[1])
+    assert (exposure.picture(frames[2]) == 40).all()
+    exposure.clear()
+    assert exposure.picture(frames[2]) is frames[2]
+
+
+@pytest.mark.parametrize("look", [name for name, look in LOOKS.items() if len(look.dice) == 1])
+def test_a_die_has_one_colour_whatever_it_shows_and_skin_has_another(look):
+    tray = Tray(1, LOOKS[look])
+    tray.lay(HAND)
+    picture = tray.frame(1)
+    colours = body_colours(picture, read_image(picture).dice)
+    assert max(difference(colours[0], colour) for colour in colours) < 0.05
+    swatches = np.array([[colours[0] * 0.7, LOOKS[look].skin]], np.uint8)
+    assert Palette(colours).matches(swatches).tolist() == [[255, 0]]
