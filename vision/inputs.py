@@ -20,6 +20,8 @@ LARGEST_FACE_PX = 26
 CROP_PX = 40
 CROP_FACE_PX = 23
 """The side of a face in the judge's crop. The rest shows its edges, side faces and neighbours."""
+_DISC = np.hypot(*(np.mgrid[:CROP_PX, :CROP_PX] - (CROP_PX - 1) / 2)).ravel() < 0.44 * CROP_FACE_PX
+_ON_FACE = (_DISC / _DISC.sum()).astype(np.float32)
 
 
 def finder_input(picture: Image) -> Floats:
@@ -31,11 +33,18 @@ def finder_input(picture: Image) -> Floats:
 
 
 def judge_input(crops: Image) -> Floats:
-    """A stack of crops as colour planes, each crop brought to the same brightness and contrast."""
-    planes = crops.transpose(0, 3, 1, 2).astype(np.float32, order="C")
-    planes -= planes.mean(axis=(2, 3), keepdims=True)
-    planes /= np.sqrt((planes * planes).mean(axis=(1, 2, 3), keepdims=True)) + 1
-    return planes
+    """A stack of crops, each as two sets of colour planes that are brought to the same brightness and contrast.
+
+    The first set is levelled by the whole crop. The second is levelled by the face alone, which brings out faint pips
+    on a die that stands out from its cloth.
+    """
+    count = len(crops)
+    whole = crops.transpose(0, 3, 1, 2).astype(np.float32, order="C").reshape(count, 3, -1)
+    whole -= whole.mean(axis=2, keepdims=True)
+    face = whole - (whole @ _ON_FACE)[..., None]
+    whole /= np.sqrt((whole * whole).mean(axis=(1, 2), keepdims=True)) + 1
+    face /= np.sqrt(((face * face) @ _ON_FACE).mean(axis=1))[:, None, None] + 1
+    return np.concatenate([whole, face.clip(-3, 3)], axis=1).reshape(count, 6, CROP_PX, CROP_PX)
 
 
 def turned(angle: float | Floats) -> Floats:

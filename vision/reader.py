@@ -1,13 +1,12 @@
 """Reads the top faces of the dice in one picture."""
 
-import cmath
 import math
 from collections.abc import Sequence
 
 import cv2
 import numpy as np
 
-from vision.colours import body_colours, difference
+from vision.company import beside, resized, without_stains
 from vision.errors import PictureError
 from vision.finder import Finder
 from vision.inputs import FINDER_FACE_PX, SMALLEST_FACE_PX
@@ -20,8 +19,6 @@ QUICK_PIXELS = 100_000
 """Levels no larger than this cost so little that they are always searched."""
 SIZE_RANGE = 1.8
 """How many times smaller than the smallest die found so far another may be, for the search to reach it."""
-PROMISE_BESIDE = 0.5
-"""What stands for the finder's chance at a place beside a die that has the die's colour."""
 
 
 def _as_colour_bytes(image: Image) -> Image:
@@ -37,22 +34,6 @@ def _as_colour_bytes(image: Image) -> Image:
     if channels == 3:
         return np.ascontiguousarray(image)
     return cv2.cvtColor(image, cv2.COLOR_GRAY2BGR if channels == 1 else cv2.COLOR_BGRA2BGR)
-
-
-def _beside(image: Image, faces: Sequence[Face]) -> list[Place]:
-    """Where a die's colour goes on past its edge. In a tight row of one make, the finder can run two dice together."""
-    dice = [face.place for face in faces if face.confidence > SURELY_PRESENT]
-    if not dice:
-        return []
-    places: list[Place] = []
-    for die, colour in zip(dice, body_colours(image, dice), strict=True):
-        steps = (cmath.rect(die.size, die.angle + side * math.pi / 2) for side in range(4))
-        sides = [Place(die.x + step.real, die.y + step.imag, die.size, die.angle, PROMISE_BESIDE) for step in steps]
-        for side, its_colour in zip(sides, body_colours(image, sides), strict=True):
-            inside = 0 < side.x < image.shape[1] and 0 < side.y < image.shape[0]
-            if inside and difference(colour, its_colour) < 0.12:
-                places += [side] * all(side.distance(other) > 0.6 * other.size for other in dice + places)
-    return places
 
 
 class Reader:
@@ -83,8 +64,10 @@ class Reader:
         else:
             step = min(max(die_size / FINDER_FACE_PX, 1), 2**pyramid.top)
             faces = self._search(pyramid, [(pyramid.reduced(step), step)])
-        faces += self._judge.examine(pyramid, _beside(pyramid[0], faces))
-        return settle(faces, pyramid.width, pyramid.height, expected, known_flat)
+        # Nothing but the other dice speaks for these places, so only a plain face counts there.
+        hunches = beside(pyramid[0], faces) + resized(faces)
+        faces += [face for face in self._judge.examine(pyramid, hunches) if face.confidence > SURELY_PRESENT]
+        return settle(without_stains(pyramid[0], faces), pyramid.width, pyramid.height, expected, known_flat)
 
     def look(self, image: Image, dice: Sequence[Die]) -> list[Die | None]:
         """The die that now lies at, or within half a side of, the place of each of `dice`. Far quicker than `read`."""

@@ -15,7 +15,9 @@ SURELY_PRESENT = 0.85
 PLAINLY_PRESENT = 0.9
 SURELY_ABSENT = 0.2
 SURE_VALUE = 0.85
-COVERED = 0.5
+COVERED = 0.65
+COVERED_AT_FULL_COUNT = 0.95
+"""With every expected die in view, none is under another."""
 STEEPEST = math.sin(math.radians(41))
 SMALLEST_DIE_PX = 24
 SAME_SIZE = 1.15
@@ -31,8 +33,8 @@ class Verdict:
     flawless: list[Face]
 
 
-def as_die(face: Face) -> Die:
-    confidence = face.confidence * (1 - face.covered if face.covered > COVERED else 1)
+def as_die(face: Face, *, covered: bool = False) -> Die:
+    confidence = face.confidence * (1 - face.covered if covered else 1)
     return Die(face.value, face.place.x, face.place.y, face.place.size, confidence)
 
 
@@ -44,7 +46,9 @@ def _rank(face: Face) -> float:
 def _overlap(one: Face, other: Face) -> bool:
     """Whether two faces lie closer than two dice can."""
     sizes = one.place.size, other.place.size
-    return one.place.distance(other.place) < 0.45 * max(sizes) + 0.17 * min(sizes)
+    # Seen at a slant, a row of dice closes up.
+    upright = math.sqrt(max(0, 1 - max(math.hypot(*face.slant) for face in (one, other)) ** 2))
+    return one.place.distance(other.place) < 0.45 * max(sizes) + max(0.17, 0.8 * upright - 0.5) * min(sizes)
 
 
 def _is_side_of(face: Face, top: Face) -> bool:
@@ -58,6 +62,8 @@ def _contests(face: Face, rival: Face) -> bool:
     """Whether a face that lost its place to another is too good a reading to pass over."""
     could_be_pip = face.value == 1 and face.place.size < 0.4 * rival.place.size
     enough = 0.999 if could_be_pip else max(PRESENT, 0.9 * rival.confidence)
+    if face.value > rival.value and face.place.size > rival.place.size:
+        enough = min(enough, 0.35)  # The winner may have left some of the pips unexplained.
     return face.value != rival.value and face.confidence > enough
 
 
@@ -88,11 +94,11 @@ def _just_so_many(faces: Sequence[Face], expected: int | None) -> list[Face]:
     return ranked[:expected] if last > PLAINLY_PRESENT and (next_best <= PLAINLY_PRESENT or outclassed) else []
 
 
-def _flaw(face: Face, width: int, height: int) -> str | None:
+def _flaw(face: Face, width: int, height: int, covered: float) -> str | None:
     place = face.place
     if min(place.x, place.y, width - place.x, height - place.y) < 0.4 * place.size:
         return "cut_off"
-    if face.covered > COVERED:
+    if face.covered > covered:
         return "covered"
     if face.presence < SURELY_PRESENT:
         return "maybe_die"
@@ -122,7 +128,9 @@ def settle(
     if plain := _just_so_many(chosen, expected):
         chosen, flaws = plain, {face: kind for face, kind in flaws.items() if face in plain}
     flaws.update(dict.fromkeys(cocked(chosen, math.hypot(width, height), known_flat), "cocked"))
-    flaws.update({face: flaw for face in chosen if (flaw := _flaw(face, width, height))})
+    covered = COVERED_AT_FULL_COUNT if plain else COVERED
+    flaws.update({face: flaw for face in chosen if (flaw := _flaw(face, width, height, covered))})
     chosen.sort(key=lambda face: (face.place.x, face.place.y))
     doubts = (Doubt(kind, face.place.x, face.place.y, face.place.size) for face, kind in flaws.items())
-    return Verdict(Reading(tuple(map(as_die, chosen)), tuple(doubts)), [face for face in chosen if face not in flaws])
+    dice = (as_die(face, covered=flaws.get(face) == "covered") for face in chosen)
+    return Verdict(Reading(tuple(dice), tuple(doubts)), [face for face in chosen if face not in flaws])

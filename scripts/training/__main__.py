@@ -11,35 +11,27 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import cv2
-import numpy as np
 import torch
 
 from scripts.training import album, lessons
 
-PLAIN_SEEDS = range(10_000)
-STACK_SEEDS = range(10_000, 11_500)
+SEEDS = range(24_000)
 UNFINISHED = 3
 
 
 def _stages(folder: Path) -> Iterator[str]:
-    scenes, finder = folder / "scenes", folder / "finder.onnx"
-    plain_list, stack_list = folder / "places.npy", folder / "stack-places.npy"
-    yield from album.render(scenes, PLAIN_SEEDS)
-    yield from album.render(scenes, STACK_SEEDS, stacks=3)
-    plain, stacks = album.Album.load(scenes, PLAIN_SEEDS), album.Album.load(scenes, STACK_SEEDS)
-    yield from lessons.train_finder(plain, finder)
-    yield from lessons.list_places(plain, finder, plain_list)
-    yield from lessons.list_places(stacks, finder, stack_list)
-    stack_places = np.load(stack_list)
-    stack_places[:, 0] += len(PLAIN_SEEDS)
-    both = album.Album(plain.pictures + stacks.pictures, plain.faces + stacks.faces)
-    places = np.vstack([np.load(plain_list), stack_places])
-    yield from lessons.train_judge(both, places, len(PLAIN_SEEDS), folder / "judge.onnx")
+    scenes, finder, places = folder / "scenes", folder / "finder.onnx", folder / "places.npy"
+    yield from album.render(scenes, SEEDS)
+    pictures = album.Album.load(scenes, SEEDS)
+    yield from lessons.train_finder(pictures, finder)
+    yield from lessons.list_places(pictures, finder, places)
+    yield from lessons.train_judge(pictures, places, folder / "judge.onnx")
+    yield from lessons.train_finder(pictures, finder, again=True)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m scripts.training", description=__doc__)
-    parser.add_argument("folder", type=Path, help="where scenes (2.3 GB), checkpoints and weights are kept")
+    parser.add_argument("folder", type=Path, help="where scenes (4.7 GB), checkpoints and weights are kept")
     parser.add_argument("--minutes", type=float, help=f"pause after about this long, with exit status {UNFINISHED}")
     args = parser.parse_args()
     cv2.setNumThreads(1)

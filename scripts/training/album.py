@@ -12,12 +12,12 @@ from scripts.training.scene import random_scene
 BATCH = 250
 
 
-def render(folder: Path, seeds: range, stacks: int = 0) -> Iterator[str]:
+def render(folder: Path, seeds: range) -> Iterator[str]:
     """Render the scenes that `folder` lacks, and report after each batch."""
     folder.mkdir(parents=True, exist_ok=True)
     for first in seeds[::BATCH]:
         if not (folder / f"{first}-faces.npz").exists():
-            pictures, faces = zip(*(random_scene(seed, stacks) for seed in range(first, first + BATCH)), strict=True)
+            pictures, faces = zip(*map(random_scene, range(first, first + BATCH)), strict=True)
             np.save(folder / f"{first}.npy", np.array(pictures))
             np.savez(folder / f"{first}-faces.npz", faces=np.concatenate(faces), counts=list(map(len, faces)))
             yield f"rendered {first + BATCH} of {seeds.stop} scenes"

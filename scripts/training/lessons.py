@@ -18,15 +18,13 @@ STEPS_A_LESSON = 200
 WINDOWS_A_STEP = 24
 CROPS_A_STEP = 128
 WARM_UP_STEPS = 50
-FINDER_PACE = {0: 1, 1320: 1, 4400: 0}
+FINDER_PACE = {0: 1, 2000: 1, 10_000: 0}
 """The share of the full learning rate at some steps, with straight lines between. Training ends at the last."""
-JUDGE_PACE = {0: 1, 2100: 1, 5000: 0.408, 8000: 0}
-# Stacks are rare. Once plain dice are known the few that there are come up more often; later, scenes full of them join.
-MORE_STACKS_STEP = 2000
-STACK_SCENES_STEP = 5000
+FINDER_AGAIN_PACE = {10_000: 0.05, 10_200: 0.3, 17_000: 0}
+JUDGE_PACE = {0: 1, 3000: 1, 10_400: 0.5478, 12_000: 0.33, 27_000: 0}
 
-Lesson = Callable[[Rng, int, Tensor], Iterator[Tensor]]
-"""Gives the loss of one batch after another, from a given step on. The tensor is for its notes, and is checkpointed."""
+Lesson = Callable[[Rng, Tensor], Iterator[Tensor]]
+"""Gives the loss of one batch after another. The tensor is for its notes, and is checkpointed."""
 
 
 def _tensor(planes: Array) -> Tensor:
@@ -44,9 +42,7 @@ def _train(network: Network, lesson: Lesson, notes: Tensor, paces: Mapping[int, 
     for first in range(done, steps, STEPS_A_LESSON):
         network.train()
         total, last = 0.0, first + STEPS_A_LESSON
-        for step, loss in zip(
-            range(first, last), lesson(np.random.default_rng([1, first]), first, notes), strict=False
-        ):
+        for step, loss in zip(range(first, last), lesson(np.random.default_rng([1, first]), notes), strict=False):
             network.zero_grad()
             loss.backward()
             pace = float(np.interp(step, list(paces), list(paces.values())))
@@ -57,17 +53,18 @@ def _train(network: Network, lesson: Lesson, notes: Tensor, paces: Mapping[int, 
         yield f"{weights.stem}: step {last} of {steps}, loss {total / STEPS_A_LESSON:.3f}"
 
 
-def train_finder(album: Album, weights: Path) -> Iterator[str]:
+def train_finder(album: Album, weights: Path, *, again: bool = False) -> Iterator[str]:
+    """The second time, it goes on from the first with most weight on 1s, which have the least to be known by."""
     torch.manual_seed(0)
     network = networks.finder()
 
-    def lesson(rng: Rng, _step: int, _notes: Tensor) -> Iterator[Tensor]:
+    def lesson(rng: Rng, _notes: Tensor) -> Iterator[Tensor]:
         while True:
-            batch = [samples.finder_sample(rng, album) for _ in range(WINDOWS_A_STEP)]
+            batch = [samples.finder_sample(rng, album, ones=5 if again else 1) for _ in range(WINDOWS_A_STEP)]
             windows, wanted = map(np.array, zip(*batch, strict=True))
             yield networks.finder_losses(network, _tensor(windows), torch.from_numpy(wanted)).mean()
 
-    yield from _train(network, lesson, torch.zeros(0), FINDER_PACE, weights)
+    yield from _train(network, lesson, torch.zeros(0), FINDER_AGAIN_PACE if again else FINDER_PACE, weights)
 
 
 def list_places(album: Album, finder_weights: Path, places: Path) -> Iterator[str]:
@@ -84,23 +81,17 @@ def list_places(album: Album, finder_weights: Path, places: Path) -> Iterator[st
         yield "listed the places for the judge"
 
 
-def train_judge(album: Album, places: Array, plain_scenes: int, weights: Path) -> Iterator[str]:
-    """The scenes of `album` after the first `plain_scenes` are those full of stacks."""
+def train_judge(album: Album, listed: Path, weights: Path) -> Iterator[str]:
     torch.manual_seed(0)
-    network, table = networks.judge(), samples.face_table(album)
-    scenes = places[:, 0].astype(int)
-    stacked = (table["stacked"][scenes] & (table["centre"][scenes] == places[:, None, 1:3]).all(axis=2)).any(axis=1)
+    network, table, places = networks.judge(), samples.face_table(album), np.load(listed)
 
-    def lesson(rng: Rng, step: int, errors: Tensor) -> Iterator[Tensor]:
+    def lesson(rng: Rng, errors: Tensor) -> Iterator[Tensor]:
         # Places that were got wrong come up more often, but only so much more: some cannot be read at all.
-        odds = places[:, 5] * (0.15 + errors.numpy())
-        if step < STACK_SCENES_STEP:
-            odds[stacked] *= 3 if step >= MORE_STACKS_STEP else 1
-            odds[scenes >= plain_scenes] = 0
+        odds = places[:, 5] * (0.1 + errors.numpy())
         for chosen in rng.choice(len(places), (STEPS_A_LESSON, CROPS_A_STEP), p=odds / odds.sum()):
             crops, wanted = samples.judge_samples(rng, album, table, places[chosen])
             reading, rest = networks.judge_losses(network, _tensor(inputs.judge_input(crops)), torch.from_numpy(wanted))
-            errors[chosen] = (errors[chosen] + reading.detach().clamp(max=1)) / 2
+            errors[chosen] = 0.4 * errors[chosen] + 0.6 * reading.detach().clamp(max=1)
             yield (reading + rest).mean()
 
     yield from _train(network, lesson, torch.full((len(places),), 0.3), JUDGE_PACE, weights)

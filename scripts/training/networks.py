@@ -30,10 +30,9 @@ def finder() -> Network:
 
 def judge() -> Network:
     """For one crop: its kind (3), value (6), offset (2), size, angle (2) and slant (2)."""
-    body = nn.Sequential(_layer(3, 16, 4, 2), _layer(16, 32, 4, 2), _layer(32, 48, 3))
-    head = nn.Sequential(
-        _layer(48, 64, 4, 2), _layer(64, 96, 3, padding=0), _layer(96, 128, 3, padding=0), nn.Conv2d(128, 16, 1)
-    )
+    body = nn.Sequential(_layer(6, 24, 4, 2), _layer(24, 40, 4, 2), _layer(40, 48, 3))
+    narrowing = (_layer(48, 64, 4, 2), _layer(64, 96, 3), _layer(96, 96, 3, padding=0), _layer(96, 128, 3, padding=0))
+    head = nn.Sequential(*narrowing, nn.Conv2d(128, 16, 1))
     # Marking the top face's pips is asked for in training only: it teaches the body far sooner than the value does.
     return nn.ModuleDict({"body": body, "head": head, "pips": nn.Conv2d(48, 1, 3, padding=1)})
 
@@ -54,13 +53,13 @@ def judge_losses(network: Network, crops: Tensor, wanted: Tensor) -> tuple[Tenso
     kind = functional.cross_entropy(answer[:, :3], wanted[:, 0].long(), reduction="none")
     value = functional.cross_entropy(answer[:, 3:9], wanted[:, 1].long(), reduction="none")
     miss = functional.smooth_l1_loss(answer[:, 9:], wanted[:, 3:10], reduction="none", beta=0.05)
-    placing = miss @ torch.tensor([2, 2, 2, 0.3, 0.3, 1.2, 1.2]) * wanted[:, 2]
+    placing = miss @ torch.tensor([1.5, 1.5, 1.5, 0.2, 0.2, 1.2, 1.2]) * wanted[:, 2]
     cells = torch.arange(1.5, CROP_PX, 4)
     pips = wanted[:, 10:].reshape(-1, MOST_PIPS, 2, 1)
     across, down = torch.exp(-(((pips - cells) / 3) ** 2).clamp(max=30)).unbind(dim=2)
     marks = (down.transpose(1, 2) @ across).clamp(max=1)
     marking = functional.binary_cross_entropy_with_logits(network["pips"](features)[:, 0], marks, reduction="none")
-    return kind + value, placing + 6 * marking.mean(dim=(1, 2)) * wanted[:, 2]
+    return kind + value, placing + 4 * marking.mean(dim=(1, 2)) * wanted[:, 2]
 
 
 class Stepper:
@@ -68,7 +67,7 @@ class Stepper:
 
     def __init__(self, network: Network) -> None:
         inner = [
-            weight.dim() == 4 and weight.shape[1] > 3 and weight.shape[2] > 1 and len(weight) > 1
+            weight.dim() == 4 and weight.shape[1] > 6 and weight.shape[2] > 1 and len(weight) > 1
             for weight in network.parameters()
         ]
         self.kernels = [weight for weight, chosen in zip(network.parameters(), inner, strict=True) if chosen]
@@ -94,5 +93,5 @@ def export(network: Network, path: Path) -> None:
     """Write the network in a form that OpenCV 4.6 can load."""
     whole = nn.Sequential(network["body"], network["head"]).eval()
     free = {"pictures": {0: "count", 2: "height", 3: "width"}}
-    example = (torch.zeros(1, 3, CROP_PX, CROP_PX),)
+    example = (torch.zeros(1, network["body"][0][0].in_channels, CROP_PX, CROP_PX),)
     torch.onnx.export(whole, example, path, input_names=["pictures"], dynamic_axes=free, opset_version=11, dynamo=False)

@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from scripts.training import paint
 from scripts.training.album import Album
 from scripts.training.paint import Array, Rng, between
 from scripts.training.scene import SCENE_PX
@@ -28,8 +29,30 @@ def _recoloured(rng: Rng, picture: Array) -> Array:
     return cv2.LUT(cv2.transform(picture, mix), curve.astype(np.uint8))
 
 
-def finder_sample(rng: Rng, album: Album) -> tuple[Array, Array]:
-    """A window, and planes of: face or not, whether that counts, whether the rest counts, x, y and size."""
+def _spoiled(rng: Rng, crops: Array) -> Array:
+    """Some of the crops with the edge of a shadow across them, and some blurred or noisy."""
+    for at in np.flatnonzero(rng.random(len(crops)) < 0.2):
+        crop = crops[at].astype(np.float32)
+        match rng.integers(3):
+            case 0:
+                ys, xs = np.ogrid[:CROP_PX, :CROP_PX]
+                (across, down), (x, y) = inputs.turned(rng.uniform(0, 6.28))[0], rng.normal(CROP_PX / 2, 6, 2)
+                inside = np.clip(((xs - x) * across + (ys - y) * down) * between(rng, 0.2, 1.5), 0, 1)
+                crop *= 1 - inside[..., None] * rng.uniform(0.2, 0.6)
+            case 1:
+                crop = paint.blur(crop, rng.uniform(0.5, 1))
+            case _:
+                grain = paint.static(rng, CROP_PX, 3 * CROP_PX).reshape(crop.shape)
+                crop += grain * crop[12:28, 12:28].std() * rng.uniform(0.05, 0.3)
+        crops[at] = crop.clip(0, 255)
+    return crops
+
+
+def finder_sample(rng: Rng, album: Album, ones: float) -> tuple[Array, Array]:
+    """A window, and planes of: face or not, how much that counts, whether the rest counts, x, y and size.
+
+    A face that shows 1 counts `ones` times as much as another.
+    """
     scene = rng.integers(len(album.pictures))
     picture, faces = album.pictures[scene], album.faces[scene]
     step = between(rng, 1.3, 3.3) if rng.random() < 0.93 else between(rng, 0.4, 1.3)
@@ -53,7 +76,7 @@ def finder_sample(rng: Rng, album: Album) -> tuple[Array, Array]:
         near = (inside | (reach < 0.5)) & (size < inputs.LARGEST_FACE_PX * 1.5)
         known = (size > inputs.SMALLEST_FACE_PX * 0.93) & (size < inputs.LARGEST_FACE_PX * 1.07)
         wanted[0] = inside & known & (faces["shown"][owner] > 0.5) & (faces["size"][owner] > SMALLEST_JUDGED_PX)
-        wanted[1] = np.maximum(wanted[0], ~near)
+        wanted[1] = np.maximum(wanted[0] * np.where(faces["value"][owner] == 1, ones, 1), ~near)
         wanted[2] = near & (faces["shown"][owner] > 0.5)
         wanted[3:5], wanted[5] = offset, np.log(size / inputs.FINDER_FACE_PX)
     return inputs.finder_input(_recoloured(rng, window)), wanted
@@ -65,7 +88,7 @@ def places_to_judge(rng: Rng, album: Album, proposals: list[Array]) -> Array:
     for scene, (faces, found) in enumerate(zip(album.faces, proposals, strict=True)):
         for face in faces[(faces["shown"] > LEAST_SHOWN) & (faces["size"] > SMALLEST_JUDGED_PX)]:
             centre, size, angle = face["centre"], face["size"], face["angle"]
-            rows.append((scene, *centre, size, angle, 1))
+            rows.append((scene, *centre, size, angle, 1.3 if face["stacked"] else 1))
             beside = centre + inputs.turned(rng.uniform(0, 6.28))[0] * size * rng.uniform(0.55, 0.95)
             rows.append((scene, *beside, size * between(rng, 0.6, 1.2), angle, 0.15))
             if (lean := np.hypot(*face["slant"])) > 0.3:
@@ -121,7 +144,7 @@ def judge_samples(rng: Rng, album: Album, table: Array, places: Array) -> tuple[
     centres, sizes, turns, axes = _views(rng, places)
     crops = np.array([_crop(album.pictures[scenes[at]], centres[at], sizes[at], axes[at]) for at in range(len(places))])
     crops = np.concatenate(
-        [_recoloured(rng, few.reshape(-1, CROP_PX, 3)).reshape(few.shape) for few in np.split(crops, 16)]
+        [_recoloured(rng, few.reshape(-1, CROP_PX, 3)).reshape(few.shape) for few in np.split(_spoiled(rng, crops), 16)]
     )
 
     faces = table[scenes]

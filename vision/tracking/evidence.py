@@ -86,10 +86,11 @@ class Spot:
             return True
         if self._lost_at is None:
             return motion.covered_at(self.die) > motion.seen_at(self.die)  # Turned on the spot, if anything.
-        near = (
-            roll for roll in motion.rolls if -0.15 <= roll.t - self._lost_at <= 0.22 and roll.distance(self.die) < 3
-        )
+        then = (roll for roll in motion.rolls if -0.15 <= roll.t - self._lost_at <= 0.22)
+        near = [roll for roll in then if roll.distance(self.die) < 3]
         frames = {roll.t for roll in near if roll.showed(dice) > 0.1 * motion.area(self.die)}
+        if not frames and any(roll.distance(self.die) == 0 and roll.side(self.die) > 3 for roll in near):
+            return True  # Something large that was no die went over it.
         return self._frames_covered >= max(1, len(frames)) or (self._hand_about and len(frames) < 2)
 
     def was_bare_before(self, seen: Sighting) -> bool:

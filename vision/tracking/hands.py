@@ -24,7 +24,7 @@ class Foreground:
     """Masks of one thumbnail.
 
     `hand` hides what is under it. `reach` adds the shadow that is joined to it, which is all that shows of skin of
-    the cloth's own hue. `islands` are the other changes, and `loose` those that touch no edge. An `imprint` is where
+    the cloth's own hue. `islands` are the other changes, and `loose` those that may be dice. An `imprint` is where
     something large has left. The picture is `upset` when it has changed as a whole.
     """
 
@@ -79,16 +79,17 @@ class Hands:
         stirred = np.bincount(labels[stirring > 0], minlength=count)
         is_fingers = at_rim & within & (stirred > pixels / 2) & (area > _FINGERS)
         like_dice = like_skin = np.zeros(count, bool)
-        if self.dice and (area > _FINGERS).any():
+        if self.dice and (area > np.where(at_edge, 0, _FINGERS)).any():
             dice_area, other_area = (
                 np.bincount(labels[mask > 0], minlength=count) / die_px**2
                 for mask in self._by_colour(thumbnail, tray, solid, die_px)
             )
             if (whole_hand := at_rim & (area > _HAND_ANYWHERE)).any():
                 self._skin_differs = dice_area[whole_hand].sum() < 0.3 * other_area[whole_hand].sum()
-            like_dice = self._skin_differs & (area < _HAND_ANYWHERE) & (dice_area > np.maximum(other_area, 1))
-            least = np.maximum(2 * dice_area, np.where(at_rim, _FINGERTIPS, _PALM))
-            like_skin = (stirred > 0) & (other_area > least) & (not rolling)
+            like_dice = self._skin_differs & (area < _HAND_ANYWHERE) & (dice_area > np.maximum(other_area, 0.25))
+            like_dice |= (area < _ARM) & (dice_area + other_area < 1.2) & (dice_area > other_area)  # And where it lay.
+            least = np.where(at_rim, _PALM, np.inf) if rolling else np.where(at_rim, _FINGERTIPS, _PALM)
+            like_skin = (stirred > 0) & (other_area > np.maximum(2 * dice_area, least))
         is_fingers = (is_fingers | like_skin) & ~like_dice
         if (is_wrist := is_fingers | (at_edge & (area > _WRIST) & ~like_dice)).any():
             faint = despeckle(tray.faint_changes(thumbnail) & grow(changes, die_px))
@@ -109,7 +110,7 @@ class Hands:
                     continue
             hand = hand | shape
         hand = hand | (changes & grow(hand, 0.8 * die_px))
-        loose = select(labels, ~is_large & ~at_edge & (area > 0))
+        loose = select(labels, ~is_large & (like_dice | ~at_edge) & (area > 0))
         return Foreground(
             hand, hand if upset else hand | arm | select(labels, is_fingers), solid & ~hand, loose, imprint, upset
         )

@@ -243,7 +243,7 @@ class Motion:
 
     def _find_hand(self) -> None:
         lately = takewhile(lambda roll: self.t - roll.t < 0.35, reversed(self.rolls))
-        rolling = any(self._margin(roll) > RIM * self._die_px for roll in lately)
+        rolling = any(self._margin(roll) > RIM * self._die_px and not roll.hand_about for roll in lately)
         stirring, reach = self._stirred_lately(), self._front.reach
         self._front = self._hands.find(
             self._levelled, self._tray, stirring, reach, self._die_px, relit=self._relit, rolling=rolling

@@ -1,0 +1,61 @@
+"""What the plain dice in a picture say about the rest of it."""
+
+import cmath
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from vision.colours import body_colours, difference
+from vision.judge import Face, Place
+from vision.reading import Image
+from vision.verdict import CLEAR, SURELY_ABSENT
+
+SAME_MAKE, SAME_CLOTH = 0.12, 0.06
+"""Differences of colour."""
+PROMISE_BESIDE = 0.5
+"""What stands for the finder's chance at a place beside a die."""
+STAIN_ODDS = 0.1
+
+
+def _sides(place: Place) -> list[Place]:
+    steps = (cmath.rect(place.size, place.angle + side * math.pi / 2) for side in range(4))
+    return [replace(place, x=place.x + step.real, y=place.y + step.imag, promise=PROMISE_BESIDE) for step in steps]
+
+
+def beside(image: Image, faces: Sequence[Face]) -> list[Place]:
+    """Where a die's colour goes on past its edge. In a tight row of one make, the finder can run two dice together."""
+    dice = [face.place for face in faces if face.confidence > CLEAR]
+    places: list[Place] = []
+    for die in dice:
+        sides = _sides(die)
+        own, *colours = body_colours(image, [die, *sides])
+        for side, colour in zip(sides, colours, strict=True):
+            inside = 0 < side.x < image.shape[1] and 0 < side.y < image.shape[0]
+            free = all(side.distance(other) > 0.6 * other.size for other in dice + places)
+            if inside and free and difference(own, colour) < SAME_MAKE:
+                places.append(side)
+    return places
+
+
+def resized(faces: Sequence[Face]) -> list[Place]:
+    """Each doubtful 1 at the size of the plain dice. One pip, and most of all a large one, hides its die's size."""
+    sizes = [face.place.size for face in faces if face.confidence > CLEAR]
+    ones = [face.place for face in faces if face.value == 1 and face.confidence <= CLEAR and sizes]
+    nearest = [(one, min(sizes, key=lambda size: abs(size - one.size))) for one in ones]
+    return [replace(one, size=size) for one, size in nearest if 1.15 < max(size / one.size, one.size / size) < 2.2]
+
+
+def without_stains(image: Image, faces: Sequence[Face]) -> list[Face]:
+    """The faces, with less belief in those that have the colour of the cloth around them and of no plain die."""
+    dice = [face.place for face in faces if face.confidence > CLEAR]
+    if not dice:
+        return list(faces)
+    makes = body_colours(image, dice)
+
+    def is_stain(face: Face) -> bool:
+        own, *around = body_colours(image, [face.place, *_sides(face.place)])
+        on_cloth = sum(difference(own, colour) < SAME_CLOTH for colour in around) >= 3
+        return on_cloth and all(difference(own, make) > SAME_MAKE for make in makes)
+
+    doubtful = [face for face in faces if face.presence > SURELY_ABSENT and face.confidence <= CLEAR]
+    return [face.weighed(STAIN_ODDS) if face in doubtful and is_stain(face) else face for face in faces]
