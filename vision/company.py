@@ -7,13 +7,13 @@ from dataclasses import replace
 
 from vision.colours import body_colours, difference
 from vision.judge import Face, Place
-from vision.reading import Image
+from vision.reading import Die, Image
 from vision.verdict import CLEAR, SURELY_ABSENT
 
 SAME_MAKE, SAME_CLOTH = 0.12, 0.06
 """Differences of colour."""
-PROMISE_BESIDE = 0.5
-"""What stands for the finder's chance at a place beside a die."""
+PROMISE_BESIDE, PROMISE_OF_A_HINT = 0.5, 0.8
+"""What stands for the finder's chance at a place that it did not propose."""
 STAIN_ODDS = 0.1
 
 
@@ -43,6 +43,13 @@ def resized(faces: Sequence[Face]) -> list[Place]:
     ones = [face.place for face in faces if face.value == 1 and face.confidence <= CLEAR and sizes]
     nearest = [(one, min(sizes, key=lambda size: abs(size - one.size))) for one in ones]
     return [replace(one, size=size) for one, size in nearest if 1.15 < max(size / one.size, one.size / size) < 2.2]
+
+
+def hinted(hints: Sequence[Die], faces: Sequence[Face]) -> list[Place]:
+    """The hints at which no plain die has been found, at the size of those that have."""
+    dice = [face.place for face in faces if face.confidence > CLEAR]
+    places = (Place(hint.x, hint.y, dice[0].size if dice else hint.size, promise=PROMISE_OF_A_HINT) for hint in hints)
+    return [place for place in places if all(place.distance(die) > 0.8 * die.size for die in dice)]
 
 
 def without_stains(image: Image, faces: Sequence[Face]) -> list[Face]:

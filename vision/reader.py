@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from vision.company import beside, resized, without_stains
+from vision.company import beside, hinted, resized, without_stains
 from vision.errors import PictureError
 from vision.finder import Finder
 from vision.inputs import FINDER_FACE_PX, SMALLEST_FACE_PX
@@ -53,9 +53,18 @@ class Reader:
         return self.weigh(image, die_size=die_size, expected=expected).reading
 
     def weigh(
-        self, image: Image, *, die_size: float | None, expected: int | None, known_flat: Sequence[Face] = ()
+        self,
+        image: Image,
+        *,
+        die_size: float | None,
+        expected: int | None,
+        known_flat: Sequence[Face] = (),
+        hints: Sequence[Die] = (),
     ) -> Verdict:
-        """As `read`, with the faces behind the reading. Those of earlier pictures show how a flat die leans."""
+        """As `read`, with the faces behind the reading.
+
+        Faces from earlier pictures show how a flat die leans. `hints` are places to look at, whatever the finder says.
+        """
         if die_size is not None and not 0 < die_size < math.inf:
             raise ValueError(f"die_size must be a positive number of pixels, not {die_size}.")
         pyramid = Pyramid(_as_colour_bytes(image))
@@ -64,8 +73,8 @@ class Reader:
         else:
             step = min(max(die_size / FINDER_FACE_PX, 1), 2**pyramid.top)
             faces = self._search(pyramid, [(pyramid.reduced(step), step)])
-        # Nothing but the other dice speaks for these places, so only a plain face counts there.
-        hunches = beside(pyramid[0], faces) + resized(faces)
+        # The finder has not spoken for these places, so only a plain face counts there.
+        hunches = beside(pyramid[0], faces) + resized(faces) + hinted(hints, faces)
         faces += [face for face in self._judge.examine(pyramid, hunches) if face.confidence > SURELY_PRESENT]
         return settle(without_stains(pyramid[0], faces), pyramid.width, pyramid.height, expected, known_flat)
 

@@ -6,9 +6,10 @@ from dataclasses import replace
 from vision.events import Event, Expectation, Region, Status, Throw, Turned
 from vision.reader import Reader
 from vision.reading import Die, Image, Reading
+from vision.tracking.cloth import Cloth
 from vision.tracking.evidence import Sighting, Way, apart, rocks, sight
 from vision.tracking.exposure import LongExposure
-from vision.tracking.ledger import Ledger
+from vision.tracking.ledger import PLAINLY_A_DIE, Ledger
 from vision.tracking.motion import NEVER, REST_SECONDS, Motion
 from vision.tracking.rulings import MISSING_SECONDS, Rulings
 from vision.tracking.tray_reader import GUESS, TrayReader
@@ -72,6 +73,7 @@ class Tracker:
         self._rulings.believe(expect.hand)
         if self._motion is None:
             self._motion, self._view = Motion(image, t, view[1]), view
+            self._cloth = Cloth(self._motion)
             read = True
         else:
             if self._motion.see(image, t):
@@ -127,21 +129,25 @@ class Tracker:
             return first or clear or (t - motion.stirred_at(die) >= REST_SECONDS and not motion.under_hand(die))
 
         def counts(die: Die, doubt: str | None) -> bool:
+            lying = [other for other in self._ledger.lying if apart(die, other.spot.die) < 0.7]
+            expected = any(other.face == die.value for other in lying) or (first and die.value in expect.hand)
+            if (doubt or die.confidence < PLAINLY_A_DIE) and not expected and self._cloth.shows(die):
+                return False
             if not doubt:
                 return in_view(die) or still_for >= _SHADOW_SECONDS
             # Something doubtful that was there before anything came is a stain, or a corner of the tray.
-            known = any(apart(die, other.spot.die) < 0.7 for other in self._ledger.lying)
-            return in_view(die) and (known or motion.is_new(die))
+            return in_view(die) and (bool(lying) or motion.is_new(die))
 
         # Further looks take turns at the two ways of searching, or they would only repeat each other.
         self._afresh = self._looking_again and not self._afresh
+        hints = motion.newcomers() if self._looking_again else []
         steady = self._exposure.picture(image)
-        found = self._reader.read(steady, self._previous, self._view[1], afresh=self._afresh)
+        found = self._reader.read(steady, self._previous, self._view[1], afresh=self._afresh, hints=hints)
         rolled = bool(motion.rolls) and motion.rolls[-1].t > self._read_at
         too_few = len(found.dice) < self._count - len(expect.held)
-        if rolled and clear and too_few and self._reader.die_size and not self._looking_again:
-            # These may be other dice, too large or too small for a search at the old size.
-            found = self._reader.read(image, self._previous, self._view[1], afresh=True)
+        if rolled and clear and too_few and not self._looking_again:
+            # These may be other dice, too large or too small for a search at the old size, or one may be hard to find.
+            found = self._reader.read(image, self._previous, self._view[1], afresh=True, hints=motion.newcomers())
         knocks = list(self._knocks)
         sightings = [sight(die, doubt, image, motion, knocks) for die, doubt in found.dice if counts(die, doubt)]
         unread = self._unread(sightings, image, motion) if len(sightings) < self._count else []
@@ -158,6 +164,10 @@ class Tracker:
             motion.expect_dice_of(self._reader.die_size)
         if self._ledger.palette:
             motion.expect_colours(self._ledger.palette)
+        if clear and not motion.hand_in_view:
+            self._cloth.learn(
+                [die for die, _ in found.dice if not self._cloth.shows(die)] + [seen.die for seen in unread]
+            )
         motion.settle(everywhere=clear, unread=[seen.die for seen in unread])
         self._reading, self._read_at = found.reading, t
 
@@ -165,7 +175,7 @@ class Tracker:
         """What rolled in and lies there like a die, though the reader found none."""
         places = [place for place in motion.newcomers() if all(apart(place, seen.die) > 1 for seen in sightings)]
         guesses = (sight(replace(place, value=GUESS), "unreadable", image, motion, ()) for place in places)
-        return [guess for guess in guesses if guess.way is Way.ROLLED]
+        return [guess for guess in guesses if guess.way is Way.ROLLED or (guess.landed and guess.way is Way.BLURRED)]
 
     def _decide(self, image: Image, motion: Motion, expect: Expectation) -> Event | None:
         t = motion.t

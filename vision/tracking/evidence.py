@@ -12,6 +12,7 @@ from vision.colours import Palette, body_colours, difference
 from vision.reading import Die, Image
 from vision.tracking.motion import NEVER, Motion
 from vision.tracking.rolls import Roll
+from vision.tracking.thumbnails import likeness
 
 _FACE_PX = 24
 _ROLL_PAUSE_SECONDS = 0.35  # Frames of one roll are never further apart, even at 10 fps with two dropped.
@@ -65,7 +66,7 @@ class Spot:
 
     def watch(self, motion: Motion) -> None:
         """Look again, in a frame in which something moved."""
-        if _likeness(motion.patch(self.die, 1), self._patch) > 0.85:
+        if likeness(motion.patch(self.die, 1), self._patch) > 0.85:
             self._lost_at, self._hand_about, self._frames_covered = None, False, 0
             return
         if self._lost_at is None:
@@ -103,7 +104,7 @@ class Spot:
 
     def unchanged(self, image: Image) -> bool:
         """Whether the very same face still lies here, whatever the light."""
-        return _likeness(_face(image, self.die, 2), self._face) > 0.9
+        return likeness(_face(image, self.die, 2), self._face) > 0.9
 
     def unlike(self, other: "Spot") -> float:
         """How far the two dice differ in colour, from 0 to 1."""
@@ -134,6 +135,7 @@ def sight(die: Die, doubt: str | None, image: Image, motion: Motion, knocks: Ite
     if way in (Way.ROLLED, Way.BESIDE_HAND) and not (plainly or motion.was_glimpsed(die, spot.palette, path)):
         way = Way.UNSEEN if blind else Way.BLURRED
     stirred_at = motion.stirred_at(die)
+    stirred_at = stirred_at if stirred_at > since else motion.moved_at  # It may hardly show against the cloth.
     landed = any(max(since, stirred_at - 2.5) < knock <= stirred_at + 0.15 for knock in knocks)
     travel = min(travel, 1.0) if hand_at_end else travel
     return Sighting(die, doubt, way, travel, path[-1].t if path else NEVER, landed, spot)
@@ -173,7 +175,3 @@ def _face(image: Image, die: Die, margin_px: int) -> Image:
     """The pips alone: without the outline, which all six faces share."""
     side = _FACE_PX + 2 * margin_px
     return _crop(image, die, 0.72 * side / _FACE_PX, side)
-
-
-def _likeness(around: Image, patch: Image) -> float:
-    return float(cv2.matchTemplate(around, patch, cv2.TM_CCOEFF_NORMED).max())

@@ -17,7 +17,7 @@ _ROLL = 1.5  # Free movement shorter than this may be a flick or a wobble.
 _FURTHEST_KNOCK = 6.0
 _TUMBLE_COST = 2.5  # A struck die slides far more often than it tips over.
 _COLOUR_COST = 12.0
-_PLAINLY_A_DIE = 0.99
+PLAINLY_A_DIE = 0.99
 
 
 @dataclass(eq=False)
@@ -49,7 +49,7 @@ class Followed:
     @property
     def may_be_print(self) -> bool:
         """Whether it has never been thrown and reads less than plainly, as a pattern on the cloth would."""
-        return not self.played and self.spot.die.confidence < _PLAINLY_A_DIE
+        return not self.played and self.spot.die.confidence < PLAINLY_A_DIE
 
     def read_again(self, seen: Sighting) -> None:
         """Weigh another reading of the unmoved die. One lucky reading in four must not pass a cocked die."""

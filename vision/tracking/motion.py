@@ -39,18 +39,18 @@ class Motion:
         self._size = (max(1, round(width / factor)), max(1, round(height / factor)))
         self._scale = self._size[0] / width
         self._die_px = _USUAL_DIE
-        self._thumbnail = self._levelled = shrink(image, self._size)
+        self.thumbnail = self._levelled = shrink(image, self._size)
         self._relit = False
         self._hands, self._grain = Hands(), Grain()
-        shape = self._thumbnail.shape[:2]
+        shape = self.thumbnail.shape[:2]
         self._inside = self._region = _region_mask(shape, region)
         self._flickering: Mask = np.zeros_like(self._region)
         self._front = Foreground.empty(self._inside)
         self._stirred_at = np.full(shape, NEVER)
         self._covered_at = np.full(shape, NEVER)
         self._seen_at = np.full(shape, float(t))
-        self._tray = Reference(self._thumbnail, _TRAY_SLACK_PX, self._grain.noise)
-        self._still = Reference(self._thumbnail, _STILL_SLACK_PX, self._grain.noise)
+        self._tray = Reference(self.thumbnail, _TRAY_SLACK_PX, self._grain.noise)
+        self._still = Reference(self.thumbnail, _STILL_SLACK_PX, self._grain.noise)
         self._last_read = (t, self._still)
         self.t = self.moved_at = self.restless_since = t
         self.gap_at = self.upset_at = self.shifted_at = NEVER
@@ -61,8 +61,8 @@ class Motion:
         """Take the next frame, and say whether anything moved."""
         late = t - self.t > GAP_SECONDS
         self.t = t
-        before, self._thumbnail = self._levelled, shrink(image, self._size)
-        self._levelled, change = self._tray.level(self._thumbnail)
+        before, self.thumbnail = self._levelled, shrink(image, self._size)
+        self._levelled, change = self._tray.level(self.thumbnail)
         self._grain.see(self._levelled, before)
         if self._grain.noise != self._tray.noise:
             self._tray = Reference(self._tray.thumbnail, _TRAY_SLACK_PX, self._grain.noise)
@@ -129,15 +129,15 @@ class Motion:
         """
         self._inside = self._inside | (self._region & ~self._grow(self._stirred_lately(3), 0.3))
         if everywhere and (self.hand_in_view or not unread):
-            self._tray = Reference(self._thumbnail, _TRAY_SLACK_PX, self._grain.noise)
-            self._still = Reference(self._thumbnail, _STILL_SLACK_PX, self._grain.noise)
+            self._tray = Reference(self.thumbnail, _TRAY_SLACK_PX, self._grain.noise)
+            self._still = Reference(self.thumbnail, _STILL_SLACK_PX, self._grain.noise)
             self._front = Foreground.empty(self._inside)
             self.hand_in_view = self.upset = self._relit = False
             self._seen_at[:] = self.t
         else:
             clear = self._grow(self._front.reach | self._stirred_lately(), 0.5) == 0
             for place in unread:
-                clear[self._box(place, 0.9)] = False
+                clear[self.box(place, 0.9)] = False
             self._learn(clear)
             self._seen_at[clear] = self.t
             self._front.islands[clear] = 0
@@ -159,9 +159,9 @@ class Motion:
 
     def was_glimpsed(self, die: Die, palette: Palette, path: Sequence[Roll]) -> bool:
         """Whether something of the die's own colours was on this path. A die that hardly shows gets the benefit."""
-        box, lying = self._box(die, 0.7), self._tray.changes(self._levelled)
+        box, lying = self.box(die, 0.7), self._tray.changes(self._levelled)
         there_before = grow(palette.matches(self._tray.thumbnail), 1)
-        showing = palette.matches(self._thumbnail[box]) & lying[box] & ~there_before[box]
+        showing = palette.matches(self.thumbnail[box]) & lying[box] & ~there_before[box]
         if np.count_nonzero(showing) < 0.15 * self.area(die):
             return True
         # What lies there still, or lay there before, was only uncovered.
@@ -185,30 +185,30 @@ class Motion:
 
     def under_hand(self, die: Die) -> bool:
         """Whether the hand, or its shadow, is on this die now."""
-        return self.hand_in_view and bool(self._front.hand[self._box(die, 0.5)].any())
+        return self.hand_in_view and bool(self._front.hand[self.box(die, 0.5)].any())
 
     def is_new(self, die: Die) -> bool:
         """Whether something has come to this place since the last rest, as opposed to stayed or gone."""
-        box = self._box(die, 0.7)
+        box = self.box(die, 0.7)
         changed = self._front.islands[box] | self._front.hand[box]
         return changed.mean() > 15 and not is_imprint(changed, self._levelled[box], self._tray.thumbnail[box])
 
     def stirred_at(self, die: Die) -> float:
         """When something last moved at this place."""
-        return _latest(self._stirred_at[self._box(die, 0.5)], _SPECK_PIXELS)
+        return _latest(self._stirred_at[self.box(die, 0.5)], _SPECK_PIXELS)
 
     def covered_at(self, die: Die, reach: float = 0.8) -> float:
         """When a hand was last within `reach` die sizes of this place."""
-        return float(self._covered_at[self._box(die, reach)].max())
+        return float(self._covered_at[self.box(die, reach)].max())
 
     def seen_at(self, die: Die) -> float:
         """When this place was last in plain view at rest."""
-        return float(self._seen_at[self._box(die, 0.3)].min())
+        return float(self._seen_at[self.box(die, 0.3)].min())
 
-    def patch(self, die: Die, margin_px: int = 0) -> Image:
-        """The die and the cloth around it, in the thumbnail."""
+    def patch(self, die: Die, margin_px: int = 0, of: Image | None = None) -> Image:
+        """The die and the cloth around it, in the latest thumbnail or another."""
         side = 2 * (max(2, round(0.6 * die.size * self._scale)) + margin_px) + 1
-        return cv2.getRectSubPix(self._thumbnail, (side, side), self._centre(die))
+        return cv2.getRectSubPix(self.thumbnail if of is None else of, (side, side), self._centre(die))
 
     def _centre(self, die: Die) -> tuple[float, float]:
         return (
@@ -216,13 +216,14 @@ class Motion:
             min(max(die.y * self._scale, 0.0), self._size[1] - 1.0),
         )
 
-    def _box(self, die: Die, reach: float) -> tuple[slice, slice]:
+    def box(self, die: Die, reach: float) -> tuple[slice, slice]:
+        """The part of a thumbnail within `reach` die sizes of this place."""
         x, y = (int(value) for value in self._centre(die))
         radius = round(reach * die.size * self._scale)
         return slice(max(0, y - radius), y + radius + 1), slice(max(0, x - radius), x + radius + 1)
 
     def _edges(self, die: Die, thumbnail: Image) -> float:
-        return float(cv2.morphologyEx(thumbnail[self._box(die, 0.5)], cv2.MORPH_GRADIENT, SQUARE).mean()) + 8
+        return float(cv2.morphologyEx(thumbnail[self.box(die, 0.5)], cv2.MORPH_GRADIENT, SQUARE).mean()) + 8
 
     def _grow(self, mask: Mask, die_sizes: float) -> Mask:
         return grow(mask, die_sizes * self._die_px)
@@ -276,7 +277,7 @@ class Motion:
                 edges = (left, top, left + width, top + height)
                 box = slice(top, top + height), slice(left, left + width)
                 left, top, right, bottom = (edge / self._scale for edge in edges)
-                looks, new = self._thumbnail[box].copy(), self._front.islands[box].copy()
+                looks, new = self.thumbnail[box].copy(), self._front.islands[box].copy()
                 self.rolls.append(Roll(self.t, left, top, right, bottom, hand_about, box, looks, new))
 
 

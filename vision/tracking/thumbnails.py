@@ -115,6 +115,11 @@ def is_imprint(shape: Mask, now: Image, before: Image) -> bool:
     return edges_now < 0.7 * edges_before
 
 
+def likeness(around: Image, patch: Image) -> float:
+    """How well the patch fits somewhere in a slightly larger picture, up to 1, whatever the light."""
+    return float(cv2.matchTemplate(around, patch, cv2.TM_CCOEFF_NORMED).max())
+
+
 def has_shifted(now: Image, before: Image) -> bool:
     """Whether the picture as a whole has moved."""
     if min(now.shape[:2]) < 16:

@@ -3,6 +3,7 @@
 import math
 import statistics
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from vision.events import Region
@@ -36,9 +37,14 @@ class TrayReader:
         """The camera or its region may have changed."""
         self._flat.clear()
 
-    def read(self, image: Image, previous: Image | None, region: Region | None, *, afresh: bool) -> Found:
-        """Read `image`, and check it against the frame before. `afresh` makes no use of the known size."""
-        reading = self._read_region(image, region, None if afresh else self.die_size)
+    def read(
+        self, image: Image, previous: Image | None, region: Region | None, *, afresh: bool, hints: Sequence[Die] = ()
+    ) -> Found:
+        """Read `image`, and check it against the frame before.
+
+        `afresh` makes no use of the known size. `hints` are places where something has come to lie.
+        """
+        reading = self._read_region(image, region, None if afresh else self.die_size, hints)
         dice = _blame(reading)
         if previous is not None and reading.dice:
             again = self._reader.look(previous, list(reading.dice))
@@ -57,16 +63,18 @@ class TrayReader:
         least = 1 - _ALWAYS_GOOD_ENOUGH - _TIMES_WORSE * (1 - self._usual_confidence)
         return [(die, doubt or ("unclear" if die.confidence < least else None)) for die, doubt in dice]
 
-    def _read(self, image: Image, die_size: float | None) -> Reading:
-        verdict = self._reader.weigh(image, die_size=die_size, expected=self._count, known_flat=self._flat)
+    def _read(self, image: Image, die_size: float | None, hints: Sequence[Die]) -> Reading:
+        verdict = self._reader.weigh(image, die_size=die_size, expected=self._count, known_flat=self._flat, hints=hints)
         # A die that lies still is read many times, and has one say.
         known = [face.place for face in self._flat]
         self._flat += [face for face in verdict.flawless if all(face.place.distance(at) > at.size / 4 for at in known)]
         return verdict.reading
 
-    def _read_region(self, image: Image, region: Region | None, die_size: float | None) -> Reading:
+    def _read_region(
+        self, image: Image, region: Region | None, die_size: float | None, hints: Sequence[Die]
+    ) -> Reading:
         if region is None:
-            return self._read(image, die_size)
+            return self._read(image, die_size, hints)
         height, width = image.shape[:2]
         left, top, right, bottom = (
             region.left * width,
@@ -76,7 +84,8 @@ class TrayReader:
         )
         margin = 0.06 * max(width, height)  # A die against the wall reaches over the region's edge.
         x, y = max(0, int(left - margin)), max(0, int(top - margin))
-        reading = self._read(image[y : int(bottom + margin) + 1, x : int(right + margin) + 1], die_size)
+        hints = [replace(hint, x=hint.x - x, y=hint.y - y) for hint in hints]
+        reading = self._read(image[y : int(bottom + margin) + 1, x : int(right + margin) + 1], die_size, hints)
         dice = [replace(die, x=die.x + x, y=die.y + y) for die in reading.dice]
         doubts = [replace(doubt, x=doubt.x + x, y=doubt.y + y) for doubt in reading.doubts]
         return Reading(
