@@ -16,8 +16,8 @@ from vision.tracking.tray_reader import GUESS, TrayReader
 
 _PATIENCE_SECONDS = 0.55  # A doubtful reading gets this long to clear up before it becomes a question.
 _CALM_SECONDS = 0.12  # A die that has rocked must lie dead still for this long.
-_SHADOW_SECONDS = 1.0  # Dice that read surely under something this still are in a shadow, not under a finger.
-_FURNITURE_SECONDS = 3.0  # What lies still for this long is part of the tray.
+_SHADOW_SECONDS = 0.99  # Dice that read surely under something this still are in a shadow, not under a finger.
+_FURNITURE_SECONDS = 2.99  # What lies still for this long is part of the tray.
 _RESTLESS_SECONDS = 2.5  # With something always moving in view, the dice are read this often all the same.
 
 
@@ -136,7 +136,9 @@ class Tracker:
             if not doubt:
                 return in_view(die) or still_for >= _SHADOW_SECONDS
             # Something doubtful that was there before anything came is a stain, or a corner of the tray.
-            return in_view(die) and (bool(lying) or motion.is_new(die))
+            # But a die of the cloth's own colour hardly shows as new, and the throw may lack just that one.
+            lacking = rolled and sum(not doubt for _, doubt in found.dice) == self._count - 1
+            return in_view(die) and (bool(lying) or lacking or motion.is_new(die))
 
         # Further looks take turns at the two ways of searching, or they would only repeat each other.
         self._afresh = self._looking_again and not self._afresh
@@ -165,9 +167,8 @@ class Tracker:
         if self._ledger.palette:
             motion.expect_colours(self._ledger.palette)
         if clear and not motion.hand_in_view:
-            self._cloth.learn(
-                [die for die, _ in found.dice if not self._cloth.shows(die)] + [seen.die for seen in unread]
-            )
+            places = [die for die, _ in found.dice if not self._cloth.shows(die)]
+            self._cloth.learn(places + [seen.die for seen in unread])
         motion.settle(everywhere=clear, unread=[seen.die for seen in unread])
         self._reading, self._read_at = found.reading, t
 
@@ -175,7 +176,7 @@ class Tracker:
         """What rolled in and lies there like a die, though the reader found none."""
         places = [place for place in motion.newcomers() if all(apart(place, seen.die) > 1 for seen in sightings)]
         guesses = (sight(replace(place, value=GUESS), "unreadable", image, motion, ()) for place in places)
-        return [guess for guess in guesses if guess.way is Way.ROLLED or (guess.landed and guess.way is Way.BLURRED)]
+        return [guess for guess in guesses if guess.way is Way.ROLLED]
 
     def _decide(self, image: Image, motion: Motion, expect: Expectation) -> Event | None:
         t = motion.t

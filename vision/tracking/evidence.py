@@ -81,6 +81,11 @@ class Spot:
         elif self._frames_covered and motion.covered_at(self.die, reach=0.6) < motion.t - 0.1:
             self._vacated_at = min(self._vacated_at, motion.t)
 
+    @property
+    def lost(self) -> bool:
+        """Whether the thumbnail no longer shows the die here."""
+        return self._lost_at is not None
+
     def taken(self, motion: Motion, dice: Palette) -> bool:
         """Whether a hand moved the die from here, and not a bump or one of the `dice`."""
         if self._vacated_at < math.inf:

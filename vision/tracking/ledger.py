@@ -145,7 +145,7 @@ class Ledger:
             die.read_again(here)
             die.spot, die.hidden = here.spot, False
             return True
-        if die.spot.unchanged(image) and (here or (die.doubt != "maybe_die" and not die.may_be_print)):
+        if die.spot.unchanged(image) and (here or not (die.doubt == "maybe_die" or die.may_be_print or die.spot.lost)):
             # The picture of the die is the same, so it is the reader that has changed its mind.
             die.hidden = False
             if here is not None:

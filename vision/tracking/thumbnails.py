@@ -67,7 +67,7 @@ class Grain:
         self._usual.append(float(changes[len(changes) // 2]))
         # A change of the whole picture lasts a frame or two, so it never makes the lower median of two or more.
         if len(self._usual) > 1:
-            self.noise = max(_LEAST_NOISE, 5 * statistics.median_low(self._usual))
+            self.noise = max(_LEAST_NOISE, 4 * statistics.median_low(self._usual))
 
 
 def shrink(image: Image, size: tuple[int, int]) -> Image:
