@@ -129,7 +129,7 @@ def sight(die: Die, doubt: str | None, image: Image, motion: Motion, knocks: Ite
     alone = bool(path) and not hand_at_end and not any(roll.hand_about for roll in path[:2])
     hand_gone = len({roll.t for roll in path if not roll.hand_about}) >= 2
     if (hand_gone and travel > 1.5) or (alone and (frames >= 2 or not (handled or blind))):
-        way = Way.ROLLED
+        way = Way.BESIDE_HAND if handled and travel < 1.5 else Way.ROLLED
     elif frames >= 3 and travel > 1.5 and not hand_at_end:
         way = Way.BESIDE_HAND
     else:
