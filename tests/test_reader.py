@@ -12,6 +12,7 @@ from scripts.training import clutter, scene
 from tests.reader_kit import BLACK, GREEN, RED, SHAPE, WHITE, all_six, die, look, photo
 from vision import PictureError, read_file, read_image
 from vision.annotate import AMBER, annotate
+from vision.finder import Finder
 from vision.network import WEIGHTS
 from vision.reader import Reader
 from vision.reading import DOUBTS
@@ -93,6 +94,12 @@ def test_dice_in_a_tight_row_are_told_apart(values):
     assert sure_values(photo([die(value, at - 2, 0) for at, value in enumerate(values)])) == sorted(values)
 
 
+def test_a_die_that_the_finder_misses_is_found_beside_its_neighbour(monkeypatch):
+    find = Finder.find
+    monkeypatch.setattr(Finder, "find", lambda *given: (found := find(*given))[found[:, 0] < 250])
+    assert Reader().read(photo([die(4, 0, 0), die(2, 1, 0)])).values == [2, 4]
+
+
 def test_sixty_dice_are_all_read_across_the_seams_of_a_large_picture():
     tiles = [photo([die(at % 6 + 1, 0, 0, at * 13)], die_px=30, shape=(60, 60)) for at in range(60)]
     picture = np.vstack([np.hstack(tiles[:30]), np.hstack(tiles[30:])])
@@ -110,11 +117,6 @@ def holes_print_and_a_hand():
     return photo([], cloth=cloth)
 
 
-def test_holes_print_and_a_hand_are_not_dice(holes_print_and_a_hand):
-    assert read_image(holes_print_and_a_hand).dice == ()
-
-
-@pytest.mark.xfail(strict=True, raises=AssertionError, reason="known shortfall: one patch of holes is a maybe_die")
 def test_holes_print_and_a_hand_raise_no_doubt(holes_print_and_a_hand):
     assert sure_values(holes_print_and_a_hand) == []
 
@@ -213,12 +215,11 @@ def test_a_training_scene_depends_on_its_seed_alone():
     assert (first != other).any()
 
 
-@pytest.fixture(scope="module")
-def tallies():
-    return [fixed_table.score(fixed_table.random_table(seed), 3, Reader()) for seed in range(10)]
+@pytest.fixture(scope="module", params=[fixed_table.score_one_frame, fixed_table.score], ids=["reader", "tracker"])
+def tallies(request):
+    return [request.param(fixed_table.random_table(seed), 3, Reader()) for seed in range(10)]
 
 
-@pytest.mark.xfail(strict=True, raises=AssertionError, reason="known shortfall: 3 of these 30 throws are asked about")
 def test_fixed_tables_seldom_ask(tallies):
     assert sum(tally["asked"] for tally in tallies) <= 1
 
@@ -226,6 +227,18 @@ def test_fixed_tables_seldom_ask(tallies):
 def test_fixed_tables_make_no_silent_errors(tallies):
     assert sum(tally["silent"] for tally in tallies) == 0
     assert sum(tally["right"] for tally in tallies) >= 27
+
+
+@pytest.mark.parametrize("seed", [113, 117, 145], ids="print of table {}".format)
+def test_a_table_learns_that_a_print_on_its_cloth_is_no_die(seed):
+    tally = fixed_table.score(fixed_table.random_table(seed), 3, Reader())
+    assert (tally["right"], tally["asked"]) == (3, 0)
+
+
+@pytest.mark.parametrize("mishap", ["cocked", "stacked"])
+def test_a_table_accepts_no_throw_with_a_die_that_does_not_lie_flat(mishap):
+    tally = fixed_table.score(fixed_table.SimulatedTable(1), 6, Reader(), mishap)
+    assert (tally["asked"], tally["silent"]) == (6, 0)
 
 
 def test_the_simulated_tray_is_read_without_a_question():

@@ -30,8 +30,10 @@ def in_a_row(scene):
     return scene
 
 
-@pytest.mark.parametrize(("look", "fps"), [("yellow on black", 30), ("yellow on black", 10), ("blue on tan", 10)])
-def test_fingers_that_match_the_rim_or_the_cloth_set_a_die_down_without_throwing_it(look, fps):
+@pytest.mark.parametrize(
+    ("look", "fps"), [("yellow on black", 30), ("yellow on black", 10), ("blue on tan", 10), ("ivory on green", 15)]
+)
+def test_fingers_that_match_the_rim_the_cloth_or_the_dice_set_a_die_down_without_throwing_it(look, fps):
     scene = Scene(look=look, fps=fps)
     scene.tray.lamp(0.6)
     scene.tray.pace = 0.75

@@ -12,7 +12,7 @@ import numpy as np
 from vision.inputs import Floats
 from vision.judge import Face
 
-COCKED = math.sin(math.radians(17))
+COCKED = math.sin(math.radians(19))
 COCKED_AT_A_TABLE = math.sin(math.radians(15))
 ENOUGH_KNOWN = 5
 _TIMES_THE_USUAL = 4.5

@@ -117,10 +117,11 @@ def settle(
     clear = [face for face in faces if face.confidence > CLEAR]
     weighed = [_in_context(face, clear) for face in faces if not _holds_dice(face, clear)]
     for face in sorted((face for face in weighed if face.presence > SURELY_ABSENT), key=_rank):
-        rival = next((other for other in chosen if _overlap(face, other) or _is_side_of(face, other)), None)
-        if rival is not None:
-            if _contests(face, rival):
-                flaws[rival] = "overlap"
+        if rivals := [other for other in chosen if _overlap(face, other) or _is_side_of(face, other)]:
+            # A face that lies across two plain dice of its own size is made of their pips.
+            plain = [die for die in rivals if die.confidence > CLEAR and die.place.size > 0.75 * face.place.size]
+            if len(plain) < 2 and _contests(face, rivals[0]):
+                flaws[rivals[0]] = "overlap"
         elif face.presence < PRESENT:
             flaws[face] = "maybe_die"
         else:

@@ -1,6 +1,7 @@
 """How a die left its place, and how a die came to lie where it does."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -15,6 +16,7 @@ from vision.tracking.rolls import Roll
 from vision.tracking.thumbnails import likeness
 
 _FACE_PX = 24
+_FINGERS_LONG = 4.5  # In die sizes, all together.
 _ROLL_PAUSE_SECONDS = 0.35  # Frames of one roll are never further apart, even at 10 fps with two dropped.
 
 
@@ -95,8 +97,11 @@ class Spot:
         then = (roll for roll in motion.rolls if -0.15 <= roll.t - self._lost_at <= 0.22)
         near = [roll for roll in then if roll.distance(self.die) < 3]
         frames = {roll.t for roll in near if roll.showed(dice) > 0.1 * motion.area(self.die)}
-        if not frames and any(roll.distance(self.die) == 0 and roll.side(self.die) > 3 for roll in near):
-            return True  # Something large that was no die went over it.
+        sizes = Counter[float]()
+        for roll in near:
+            sizes[roll.t] += roll.side(self.die)
+        if not frames and max(sizes.values(), default=0) > _FINGERS_LONG:
+            return True  # More went over it than any dice would make, and none of it had their colour.
         return self._frames_covered >= max(1, len(frames)) or (self._hand_about and len(frames) < 2)
 
     def was_bare_before(self, seen: Sighting) -> bool:

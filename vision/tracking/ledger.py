@@ -15,6 +15,7 @@ _OTHER_FACE = 0.8
 _SHOVE = 1.2  # A die of the same value this near has been shoved, unless it came rolling from afar.
 _ROLL = 1.5  # Free movement shorter than this may be a flick or a wobble.
 _FURTHEST_KNOCK = 6.0
+_FURTHEST_TUMBLE = 3.5  # Beyond this, a kept die with a new value may as well have been picked up unseen.
 _TUMBLE_COST = 2.5  # A struck die slides far more often than it tips over.
 _COLOUR_COST = 12.0
 PLAINLY_A_DIE = 0.99
@@ -204,12 +205,13 @@ class Ledger:
                 moved.remove(die)
                 self.away.append(die)
                 continue
-            rivals = [other for other in new if _is_rival(die, seen, other)]
+            far = tipped and had_cause and apart(die.spot.die, seen.die) > _FURTHEST_TUMBLE
+            unsure = far or any(_is_rival(die, seen, other) for other in new)
             self._follow(die, seen, moved, new)
             if die.thrown:
                 _reread(die, seen)
                 continue
-            if rivals:
+            if unsure:
                 die.puzzle = "knocked"
             if tipped and had_cause:
                 die.knocked = True
