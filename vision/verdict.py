@@ -58,6 +58,10 @@ def _is_side_of(face: Face, top: Face) -> bool:
     return face.place.size < 1.2 * size and math.hypot(face.place.x - x, face.place.y - y) < 0.62 * size
 
 
+def _rivals(face: Face, chosen: Sequence[Face]) -> list[Face]:
+    return [other for other in chosen if _overlap(face, other) or _is_side_of(face, other)]
+
+
 def _contests(face: Face, rival: Face) -> bool:
     """Whether a face that lost its place to another is too good a reading to pass over."""
     could_be_pip = face.value == 1 and face.place.size < 0.4 * rival.place.size
@@ -113,19 +117,23 @@ def settle(
     faces: Sequence[Face], width: int, height: int, expected: int | None = None, known_flat: Sequence[Face] = ()
 ) -> Verdict:
     chosen: list[Face] = []
+    losers: list[Face] = []
     flaws: dict[Face, str] = {}
     clear = [face for face in faces if face.confidence > CLEAR]
     weighed = [_in_context(face, clear) for face in faces if not _holds_dice(face, clear)]
     for face in sorted((face for face in weighed if face.presence > SURELY_ABSENT), key=_rank):
-        if rivals := [other for other in chosen if _overlap(face, other) or _is_side_of(face, other)]:
-            # A face that lies across two plain dice of its own size is made of their pips.
-            plain = [die for die in rivals if die.confidence > CLEAR and die.place.size > 0.75 * face.place.size]
-            if len(plain) < 2 and _contests(face, rivals[0]):
-                flaws[rivals[0]] = "overlap"
+        if _rivals(face, chosen):
+            losers.append(face)
         elif face.presence < PRESENT:
             flaws[face] = "maybe_die"
         else:
             chosen.append(face)
+    for face in losers:
+        rivals = _rivals(face, chosen)
+        # A face that lies across two plain dice, too large to be its pips, is made of their pips.
+        across = sum(die.confidence > CLEAR and die.place.size > 0.45 * face.place.size for die in rivals) >= 2
+        if not across and _contests(face, rivals[0]):
+            flaws[rivals[0]] = "overlap"
     if plain := _just_so_many(chosen, expected):
         chosen, flaws = plain, {face: kind for face, kind in flaws.items() if face in plain}
     flaws.update(dict.fromkeys(cocked(chosen, math.hypot(width, height), known_flat), "cocked"))

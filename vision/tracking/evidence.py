@@ -1,7 +1,6 @@
 """How a die left its place, and how a die came to lie where it does."""
 
 import math
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -97,10 +96,7 @@ class Spot:
         then = (roll for roll in motion.rolls if -0.15 <= roll.t - self._lost_at <= 0.22)
         near = [roll for roll in then if roll.distance(self.die) < 3]
         frames = {roll.t for roll in near if roll.showed(dice) > 0.1 * motion.area(self.die)}
-        sizes = Counter[float]()
-        for roll in near:
-            sizes[roll.t] += roll.side(self.die)
-        if not frames and max(sizes.values(), default=0) > _FINGERS_LONG:
+        if not frames and any(sum(r.side(self.die) for r in near if r.t == roll.t) > _FINGERS_LONG for roll in near):
             return True  # More went over it than any dice would make, and none of it had their colour.
         return self._frames_covered >= max(1, len(frames)) or (self._hand_about and len(frames) < 2)
 
