@@ -16,6 +16,7 @@ COCKED = math.sin(math.radians(19))
 COCKED_AT_A_TABLE = math.sin(math.radians(15))
 ENOUGH_KNOWN = 5
 _TIMES_THE_USUAL = 4.5
+_TOUCHING = 1.4  # A die that lies against another can take it for a side face of its own.
 LENS_WIDTHS = np.linspace(0, 1.8, 19)
 """Picture diagonals over focal lengths, from a long lens to a wide-angle one."""
 
@@ -50,5 +51,9 @@ def _misses(faces: Sequence[Face], diagonal_px: float) -> Floats:
 
 def _beyond(faces: Sequence[Face], misses: Floats, limit: float) -> list[Face]:
     # Side faces in deep shade make a lean look less than it is, so too little lean is weaker evidence.
-    pairs = zip(faces, misses, strict=True)
-    return [face for face, miss in pairs if miss > limit and math.hypot(*face.slant) > 0.6 * limit]
+    pairs = ((face, miss, limit * _TOUCHING ** _touches(face, faces)) for face, miss in zip(faces, misses, strict=True))
+    return [face for face, miss, most in pairs if miss > most and math.hypot(*face.slant) > 0.6 * most]
+
+
+def _touches(face: Face, faces: Sequence[Face]) -> bool:
+    return any(other is not face and face.place.distance(other.place) < 1.1 * face.place.size for other in faces)

@@ -130,7 +130,8 @@ class Tracker:
 
         def counts(die: Die, doubt: str | None) -> bool:
             lying = [other for other in self._ledger.lying if apart(die, other.spot.die) < 0.7]
-            expected = any(other.face == die.value for other in lying) or (first and die.value in expect.hand)
+            values = expect.hand if first else [other.face for other in lying]
+            expected = die.confidence > 0 and die.value in values
             if (doubt or die.confidence < PLAINLY_A_DIE) and not expected and self._cloth.shows(die):
                 return False
             if not doubt:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from vision.colours import difference
 from vision.reading import Die, Image
 from vision.tracking.motion import Motion
 from vision.tracking.thumbnails import likeness
@@ -23,4 +24,7 @@ class Cloth:
 
     def shows(self, die: Die) -> bool:
         """Whether what was read as this die is part of the cloth."""
-        return likeness(self._motion.patch(die, 1), self._motion.patch(die, of=self._thumbnail)) > 0.85
+        now, then = self._motion.patch(die, 1), self._motion.patch(die, of=self._thumbnail)
+        # The edge of a shadow makes two patches alike whatever lies under it, so their colours must agree too.
+        colours = (patch.mean(axis=(0, 1)) for patch in (self._motion.patch(die), then))
+        return likeness(now, then) > 0.9 and difference(*colours) < 0.04

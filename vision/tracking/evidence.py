@@ -108,9 +108,9 @@ class Spot:
         """A die that is struck rolls on at once, so it is none that only began to roll later."""
         return self._lost_at is None or seen.began_at < self._lost_at + 0.3
 
-    def unchanged(self, image: Image) -> bool:
+    def unchanged(self, image: Image, least: float = 0.9) -> bool:
         """Whether the very same face still lies here, whatever the light."""
-        return likeness(_face(image, self.die, 2), self._face) > 0.9
+        return likeness(_face(image, self.die, 2), self._face) > least
 
     def unlike(self, other: "Spot") -> float:
         """How far the two dice differ in colour, from 0 to 1."""

@@ -52,12 +52,18 @@ class Followed:
         """Whether it has never been thrown and reads less than plainly, as a pattern on the cloth would."""
         return not self.played and self.spot.die.confidence < PLAINLY_A_DIE
 
+    def overlooked(self, image: Image) -> bool:
+        """Whether it still lies here, though the reader has found nothing. A die that read surely is seldom missed."""
+        if self.doubt == "maybe_die" or self.may_be_print or self.spot.lost:
+            return False
+        return self.spot.unchanged(image, 0.9 if self.doubt else 0.97)
+
     def read_again(self, seen: Sighting) -> None:
         """Weigh another reading of the unmoved die. One lucky reading in four must not pass a cocked die."""
         agrees = seen.die.value == self.face
         if not self.doubt:
-            if self.thrown and not agrees and not seen.doubt:
-                self.doubt = "unsteady"
+            if self.thrown and (seen.doubt == "unclear" or not (agrees or seen.doubt)):
+                self.doubt = seen.doubt or "unsteady"
             return
         self.misgivings += 1 if seen.doubt else -1
         if not agrees and (not seen.doubt or seen.die.confidence > self.spot.die.confidence):
@@ -146,7 +152,7 @@ class Ledger:
             die.read_again(here)
             die.spot, die.hidden = here.spot, False
             return True
-        if die.spot.unchanged(image) and (here or not (die.doubt == "maybe_die" or die.may_be_print or die.spot.lost)):
+        if die.spot.unchanged(image) if here else die.overlooked(image):
             # The picture of the die is the same, so it is the reader that has changed its mind.
             die.hidden = False
             if here is not None:

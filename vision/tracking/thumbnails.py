@@ -117,6 +117,8 @@ def is_imprint(shape: Mask, now: Image, before: Image) -> bool:
 
 def likeness(around: Image, patch: Image) -> float:
     """How well the patch fits somewhere in a slightly larger picture, up to 1, whatever the light."""
+    if cv2.meanStdDev(patch)[1].max() < 1:
+        return 0  # OpenCV would say that a blank patch fits everything.
     return float(cv2.matchTemplate(around, patch, cv2.TM_CCOEFF_NORMED).max())
 
 
