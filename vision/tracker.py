@@ -9,7 +9,8 @@ from vision.reading import Die, Image, Reading
 from vision.tracking.cloth import Cloth
 from vision.tracking.evidence import Sighting, Way, apart, rocks, sight
 from vision.tracking.exposure import LongExposure
-from vision.tracking.ledger import PLAINLY_A_DIE, Ledger
+from vision.tracking.followed import PLAINLY_A_DIE
+from vision.tracking.ledger import Ledger
 from vision.tracking.motion import NEVER, REST_SECONDS, Motion
 from vision.tracking.rulings import MISSING_SECONDS, Rulings
 from vision.tracking.tray_reader import GUESS, TrayReader

@@ -1,11 +1,11 @@
 """Follows each die from one rest to the next: which stayed, which slid, which left and which arrived."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 from vision.colours import Palette
 from vision.reading import Die, Image
-from vision.tracking.evidence import Sighting, Spot, Way, apart
+from vision.tracking.evidence import Sighting, Way, apart
+from vision.tracking.followed import Followed
 from vision.tracking.motion import REST_SECONDS, Motion
 
 # Distances are in die sizes.
@@ -18,58 +18,6 @@ _FURTHEST_KNOCK = 6.0
 _FURTHEST_TUMBLE = 3.5  # Beyond this, a kept die with a new value may as well have been picked up unseen.
 _TUMBLE_COST = 2.5  # A struck die slides far more often than it tips over.
 _COLOUR_COST = 12.0
-PLAINLY_A_DIE = 0.99
-
-
-@dataclass(eq=False)
-class Followed:
-    """One die. `face` is what it shows, and `value` what it counts for.
-
-    They differ if it was `knocked` over, or corrected by the players. `doubt` is the reader's and
-    goes with a better reading; `puzzle` is about what happened to the die, which no reading can settle.
-    """
-
-    spot: Spot
-    face: int
-    value: int
-    doubt: str | None = None
-    puzzle: str | None = None
-    misgivings: int = 0
-    thrown: bool = False
-    hidden: bool = False
-    knocked: bool = False
-    played: bool = False
-    """Whether it has ever been thrown."""
-    outlasted: int = 0
-    """How many throws it has lain through unmoved, without being part of the hand."""
-
-    @property
-    def in_doubt(self) -> bool:
-        return bool(self.doubt or self.puzzle)
-
-    @property
-    def may_be_print(self) -> bool:
-        """Whether it has never been thrown and reads less than plainly, as a pattern on the cloth would."""
-        return not self.played and self.spot.die.confidence < PLAINLY_A_DIE
-
-    def overlooked(self, image: Image) -> bool:
-        """Whether it still lies here, though the reader has found nothing. A die that read surely is seldom missed."""
-        if self.doubt == "maybe_die" or self.may_be_print or self.spot.lost:
-            return False
-        return self.spot.unchanged(image, 0.9 if self.doubt else 0.97)
-
-    def read_again(self, seen: Sighting) -> None:
-        """Weigh another reading of the unmoved die. One lucky reading in four must not pass a cocked die."""
-        agrees = seen.die.value == self.face
-        if not self.doubt:
-            if self.thrown and (seen.doubt == "unclear" or not (agrees or seen.doubt)):
-                self.doubt = seen.doubt or "unsteady"
-            return
-        self.misgivings += 1 if seen.doubt else -1
-        if not agrees and (not seen.doubt or seen.die.confidence > self.spot.die.confidence):
-            _show(self, seen)
-        if self.misgivings < (0 if self.doubt == "maybe_die" else -1):
-            self.doubt = None
 
 
 class Ledger:
@@ -191,7 +139,7 @@ class Ledger:
             nudged = distance < 2 and (seen.way is not Way.ROLLED or seen.travel < 2)
             if die in moved and seen in new and die.doubt and nudged:
                 self._follow(die, seen, moved, new)
-                _reread(die, seen)
+                die.reread(seen)
 
     def _find_struck(self, moved: list[Followed], struck: list[Followed], new: list[Sighting]) -> None:
         """Find the dice that a thrown die or a bump sent somewhere else."""
@@ -215,14 +163,14 @@ class Ledger:
             unsure = far or any(_is_rival(die, seen, other) for other in new)
             self._follow(die, seen, moved, new)
             if die.thrown:
-                _reread(die, seen)
+                die.reread(seen)
                 continue
             if unsure:
                 die.puzzle = "knocked"
             if tipped and had_cause:
                 die.knocked = True
             elif tipped:
-                _reread(die, seen)
+                die.reread(seen)
                 self._turned_back(die)
 
     def _set_down(self, seen: Sighting, moved: list[Followed], *, rolled: int, all_anew: bool) -> None:
@@ -244,7 +192,7 @@ class Ledger:
             self._arrive(seen).puzzle = "unseen" if unseen else "set_down"
         elif turned := _nearest([die for die in left if die.doubt] or left, seen):
             self._follow(turned, seen, left)
-            _reread(turned, seen)
+            turned.reread(seen)
             self._turned_back(turned)
         else:
             self.lying.append(Followed(seen.spot, face, face, seen.doubt))
@@ -288,17 +236,6 @@ def _has_rolled(seen: Sighting, faces_gone: set[int]) -> bool:
 def _doubt_in_both_poses(die: Followed, seen: Sighting) -> str | None:
     """Two unclear readings of a die that has moved between them settle it, if they agree."""
     return None if seen.doubt == "unclear" and seen.die.value == die.face else die.doubt and seen.doubt
-
-
-def _reread(die: Followed, seen: Sighting) -> None:
-    die.doubt, die.misgivings = seen.doubt, 0
-    _show(die, seen)
-
-
-def _show(die: Followed, seen: Sighting) -> None:
-    die.spot, die.face = seen.spot, seen.die.value
-    if not die.knocked:
-        die.value = die.face
 
 
 def _nearest(dice: list[Followed], seen: Sighting) -> Followed | None:

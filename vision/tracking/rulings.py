@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 from vision.events import Event, Expectation, Reread, Throw, Turned, Values
 from vision.reading import Reading
-from vision.tracking.ledger import Followed, Ledger
+from vision.tracking.followed import Followed
+from vision.tracking.ledger import Ledger
 
 MISSING_SECONDS = 3.0
 _STACKED_SECONDS = 5.0  # Time to fetch a die from the floor, before it is presumed to lie under another.
