@@ -130,7 +130,7 @@ def settle(
             chosen.append(face)
     for face in losers:
         rivals = _rivals(face, chosen)
-        # A face that lies across two plain dice, too large to be its pips, is made of their pips.
+        # A face that lies across two plain dice is made of their pips, unless they are small enough to be its own.
         across = sum(die.confidence > CLEAR and die.place.size > 0.45 * face.place.size for die in rivals) >= 2
         if not across and _contests(face, rivals[0]):
             flaws[rivals[0]] = "overlap"
