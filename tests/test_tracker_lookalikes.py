@@ -69,12 +69,12 @@ def test_a_die_that_is_blurred_all_the_way_is_still_thrown():
     assert throws(scene.film(1.5)) == [(HAND, (2, 3, 5, 6))]
 
 
-def knock_the_three_over(scene, striker_at):
-    """A thrown 4 tips the kept 3, which lay at (0, -3.5), over to show 6 a side further left."""
+def knock_the_three_over(scene, striker_at, stops_at=-1.1):
+    """A thrown 4 tips the kept 3, which lay at (0, -3.5), over to show 6, by default a side further left."""
     scene.tray.pick_up(scene.dice[:1])
     scene.film()
     roll_to(scene, scene.dice[0], 4, *striker_at)
-    scene.dice[2].track.move(scene.tray.now + 0.5, 0.3, tumble((0, -3.5), Pose(6, -1.1, -3.5, 0.1), hop=0))
+    scene.dice[2].track.move(scene.tray.now + 0.5, 0.3, tumble((0, -3.5), Pose(6, stops_at, -3.5, 0.1), hop=0))
     return scene.film(2)
 
 
@@ -82,6 +82,11 @@ def test_a_black_die_that_tips_over_to_a_six_is_still_a_black_die():
     scene = in_a_row(Scene(look="black on blue"))
     assert throws(knock_the_three_over(scene, (0.5, -1))) == [((2, 3, 4, 5, 6), (2, 3, 5, 6))]
     assert scene.tracker.status.turn_back == (3,)
+
+
+def test_a_kept_die_that_tips_over_on_the_spot_is_no_stack_when_all_five_show():
+    scene = in_a_row(Scene())
+    assert throws(knock_the_three_over(scene, (0.5, -1), stops_at=0)) == [((2, 3, 4, 5, 6), (2, 3, 5, 6))]
 
 
 def test_turning_back_the_die_that_was_really_knocked_over_answers_the_question():

@@ -153,7 +153,8 @@ class Ledger:
             tipped = seen.die.value not in (die.face, die.value)
             if tipped and not had_cause and not die.thrown and apart(die.spot.die, seen.die) > 2:
                 continue  # Nothing struck it, so a hand that was too quick to see must have taken it.
-            if tipped and self.away and seen.way is Way.ROLLED and apart(die.spot.die, seen.die) < _ON_TOP:
+            one_short = bool(self.away) and len(self.lying) + len(new) < self._count
+            if tipped and one_short and seen.way is Way.ROLLED and apart(die.spot.die, seen.die) < _ON_TOP:
                 new.remove(seen)
                 self._arrive(seen).puzzle = "covered"
                 moved.remove(die)
