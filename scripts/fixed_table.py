@@ -10,7 +10,6 @@ With --one-frame the reader alone is shown the first of those frames.
 
 import argparse
 import itertools
-import multiprocessing
 import statistics
 import sys
 from collections import Counter
@@ -21,6 +20,7 @@ from functools import partial
 import cv2
 import numpy as np
 
+from scripts.jobs import play_all
 from scripts.training import paint, scene
 from scripts.training.cloth import random_cloth
 from scripts.training.cube import Camera, Cube
@@ -61,9 +61,8 @@ class Table:
         return self._film(cubes), values
 
     def _film(self, cubes: list[Cube]) -> Iterator[Image]:
-        noise = np.random.default_rng(
-            self.rng.integers(2**32)
-        )  # So that later throws do not depend on the frames used.
+        # A stream of its own, so that later throws do not depend on how many frames were used.
+        noise = np.random.default_rng(self.rng.integers(2**32))
         light = scene.expose(noise, self.setting, cubes)[0]
         return (self.setting.lens.develop(noise, light) for _ in itertools.count())
 
@@ -167,11 +166,10 @@ def main(argv: Sequence[str] = ()) -> int:
     way.add_argument("--mishap", choices=("cocked", "stacked"), help="one die lies so: accepting it is a silent error")
     args = parser.parse_args(argv)
     seeds, total = range(args.first_seed, args.first_seed + args.tables), Counter[str]()
-    with multiprocessing.get_context("spawn").Pool(args.jobs) as pool:
-        for seed, tally in zip(seeds, pool.imap(partial(_play, args), seeds), strict=True):
-            total.update(tally)
-            if tally["silent"] or (tally["asked"] and not args.mishap):
-                print(f"table {seed}: {tally['silent']} silent errors, {tally['asked']} asked", flush=True)
+    for seed, tally in zip(seeds, play_all(partial(_play, args), seeds, args.jobs), strict=True):
+        total.update(tally)
+        if tally["silent"] or (tally["asked"] and not args.mishap):
+            print(f"table {seed}: {tally['silent']} silent errors, {tally['asked']} asked", flush=True)
     print(
         f"{total['throws']} throws: {total['right']} right, {total['silent']} silent errors, "
         f"{total['asked']} asked ({total['asked'] / max(1, total['throws']):.1%})"

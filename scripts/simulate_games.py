@@ -4,11 +4,10 @@ Each game is checked, after every move, against the simulated players' own recor
 """
 
 import argparse
-import multiprocessing
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +15,7 @@ from pathlib import Path
 import cv2
 
 from engine.state import State
+from scripts.jobs import play_all
 from scripts.simulated_players import Disagreement, Players
 from scripts.simulated_room import Room
 
@@ -47,14 +47,6 @@ def play_game(seed: int) -> Outcome:
     return Outcome(setting, players.truth, players.tally, players.mishaps, error)
 
 
-def _play_all(seeds: Sequence[int], jobs: int) -> Iterator[Outcome]:
-    if jobs == 1:
-        yield from map(play_game, seeds)
-        return
-    with multiprocessing.get_context("spawn").Pool(jobs) as pool:
-        yield from pool.imap(play_game, seeds)
-
-
 def _figures(tally: Counter[str], mishaps: Counter[str]) -> str:
     return (
         f"{tally['throw']} throws, {mishaps.total()} mishaps, {tally['buy']} purchases, "
@@ -72,7 +64,7 @@ def main(argv: Sequence[str] = ()) -> int:
     tally: Counter[str] = Counter()
     mishaps: Counter[str] = Counter()
     errors = 0
-    for seed, game in zip(seeds, _play_all(seeds, args.jobs), strict=True):
+    for seed, game in zip(seeds, play_all(play_game, seeds, args.jobs), strict=True):
         end = f"ERROR {game.error}" if game.error else f"scores {' '.join(map(str, game.state.scores))}"
         print(f"Game {seed} ({game.setting}): {_figures(game.tally, game.mishaps)}; {end}", flush=True)
         tally += game.tally

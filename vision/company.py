@@ -17,6 +17,10 @@ PROMISE_BESIDE, PROMISE_OF_A_HINT = 0.5, 0.8
 STAIN_ODDS = 0.1
 
 
+def _plain(faces: Sequence[Face]) -> list[Place]:
+    return [face.place for face in faces if face.confidence > CLEAR]
+
+
 def _sides(place: Place) -> list[Place]:
     steps = (cmath.rect(place.size, place.angle + side * math.pi / 2) for side in range(4))
     return [replace(place, x=place.x + step.real, y=place.y + step.imag, promise=PROMISE_BESIDE) for step in steps]
@@ -24,7 +28,7 @@ def _sides(place: Place) -> list[Place]:
 
 def beside(image: Image, faces: Sequence[Face]) -> list[Place]:
     """Where a die's colour goes on past its edge. In a tight row of one make, the finder can run two dice together."""
-    dice = [face.place for face in faces if face.confidence > CLEAR]
+    dice = _plain(faces)
     places: list[Place] = []
     for die in dice:
         sides = _sides(die)
@@ -39,7 +43,7 @@ def beside(image: Image, faces: Sequence[Face]) -> list[Place]:
 
 def resized(faces: Sequence[Face]) -> list[Place]:
     """Each doubtful 1 at the size of the plain dice. One pip, and most of all a large one, hides its die's size."""
-    sizes = [face.place.size for face in faces if face.confidence > CLEAR]
+    sizes = [die.size for die in _plain(faces)]
     ones = [face.place for face in faces if face.value == 1 and face.confidence <= CLEAR and sizes]
     nearest = [(one, min(sizes, key=lambda size: abs(size - one.size))) for one in ones]
     return [replace(one, size=size) for one, size in nearest if 1.15 < max(size / one.size, one.size / size) < 2.2]
@@ -47,14 +51,14 @@ def resized(faces: Sequence[Face]) -> list[Place]:
 
 def hinted(hints: Sequence[Die], faces: Sequence[Face]) -> list[Place]:
     """The hints at which no plain die has been found, at the size of those that have."""
-    dice = [face.place for face in faces if face.confidence > CLEAR]
+    dice = _plain(faces)
     places = (Place(hint.x, hint.y, dice[0].size if dice else hint.size, promise=PROMISE_OF_A_HINT) for hint in hints)
     return [place for place in places if all(place.distance(die) > 0.8 * die.size for die in dice)]
 
 
 def without_stains(image: Image, faces: Sequence[Face]) -> list[Face]:
     """The faces, with less belief in those that have the colour of the cloth around them and of no plain die."""
-    dice = [face.place for face in faces if face.confidence > CLEAR]
+    dice = _plain(faces)
     if not dice:
         return list(faces)
     makes = body_colours(image, dice)

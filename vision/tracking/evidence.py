@@ -63,7 +63,6 @@ class Spot:
         self._frames_covered = 0
         self._vacated_at = math.inf
         self.colour = body_colours(image, [die])[0]
-        self.palette = Palette([self.colour])
 
     def watch(self, motion: Motion) -> None:
         """Look again, in a frame in which something moved."""
@@ -138,7 +137,7 @@ def sight(die: Die, doubt: str | None, image: Image, motion: Motion, knocks: Ite
     spot = Spot(die, image, motion)
     # No fingertip gets so far in without its hand showing. Nearer than that, the colour must tell.
     plainly = frames >= 3 and travel > 3.5 and not hand_at_end and all(roll.side(die) < 4.5 for roll in path[:6])
-    if way in (Way.ROLLED, Way.BESIDE_HAND) and not (plainly or motion.was_glimpsed(die, spot.palette, path)):
+    if way in (Way.ROLLED, Way.BESIDE_HAND) and not (plainly or motion.was_glimpsed(die, Palette([spot.colour]), path)):
         way = Way.UNSEEN if blind else Way.BLURRED
     stirred_at = motion.stirred_at(die)
     stirred_at = stirred_at if stirred_at > since else motion.moved_at  # It may hardly show against the cloth.

@@ -71,6 +71,7 @@ class Hands:
     def __init__(self) -> None:
         self.dice = Palette()
         self._skins: deque[Floats] = deque(maxlen=3)
+        self._skin = Palette()
 
     def find(
         self,
@@ -135,7 +136,7 @@ class Hands:
         least = np.where(blobs.at_rim, _PALM, np.inf) if rolling else np.where(blobs.at_rim, _FINGERTIPS, _PALM)
         like_dice = (blobs.area < _HAND_ANYWHERE) & (dice > np.maximum(other, 0.25))
         if like_dice.any():
-            like_dice &= blobs.area_of(matching & ~Palette(self._skins).matches(thumbnail)) > 0.7 * dice
+            like_dice &= blobs.area_of(matching & ~self._skin.matches(thumbnail)) > 0.7 * dice
             # Skin may have the dice's colour, so until some has been seen this holds for one die only.
             like_dice &= bool(self._skins) | (dice + other < 1.2)
         return like_dice, (blobs.stirred > 0) & (other > np.maximum(2 * dice, least))
@@ -144,6 +145,7 @@ class Hands:
         colour = np.median(pixels[:: 1 + len(pixels) // 200], axis=0)
         if all(difference(colour, known) > 0.06 for known in self._skins):
             self._skins.append(colour)
+            self._skin = Palette(self._skins)
 
 
 def _lies_still(shape: Mask, stirring: Mask) -> bool:

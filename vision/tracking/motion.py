@@ -165,7 +165,8 @@ class Motion:
         if np.count_nonzero(showing) < 0.15 * self.area(die):
             return True
         # What lies there still, or lay there before, was only uncovered.
-        return any(roll.showed(palette, apart_from=lying | there_before) > 0.08 * self.area(die) for roll in path)
+        uncovered = lying | there_before
+        return any(roll.showed(palette, apart_from=uncovered) > 0.08 * self.area(die) for roll in path)
 
     def area(self, die: Die) -> float:
         """Of the die's face, in pixels of the thumbnail."""

@@ -93,8 +93,9 @@ class Rulings:
         """The event has been reported: what follows is measured from it."""
         if isinstance(event, Throw):
             self._earlier.append(self._hand)
-            unplayed = _without(_values(self._split()[1]), event.kept)
-            for die in self._split()[1]:
+            _, unthrown = self._split()
+            unplayed = _without(_values(unthrown), event.kept)
+            for die in unthrown:
                 if die.value in unplayed and (die.value not in event.kept or not die.played):
                     die.outlasted += _SCENERY_THROWS if die.may_be_print else 1
             self._ledger.close_throw(_without(event.kept, _values(self._split()[1])))

@@ -1,0 +1,16 @@
+"""Spreads a trial's seeds over several processes."""
+
+import multiprocessing
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+_Outcome = TypeVar("_Outcome")
+
+
+def play_all(play: Callable[[int], _Outcome], seeds: Sequence[int], jobs: int) -> Iterator[_Outcome]:
+    """The outcome of each seed, in order. One job runs in this process."""
+    if jobs == 1:
+        yield from map(play, seeds)
+        return
+    with multiprocessing.get_context("spawn").Pool(jobs) as pool:
+        yield from pool.imap(play, seeds)
