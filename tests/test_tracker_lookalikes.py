@@ -1,5 +1,7 @@
 """Things that pass for one another: fingers and dice, a struck die and its striker, noise and motion."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -8,9 +10,12 @@ from tests.tray_kit import Scene, throws
 from vision import read_image
 from vision.colours import Palette, body_colours, difference
 from vision.events import Expectation, Reread
+from vision.reader import Reader
+from vision.reading import Doubt, Reading
 from vision.simulator import LOOKS, Tray
 from vision.simulator.cube import Pose
 from vision.simulator.paths import tumble
+from vision.tracker import Tracker
 from vision.tracking.exposure import LongExposure
 
 HAND = (1, 2, 3, 5, 6)
@@ -148,3 +153,27 @@ def test_a_die_has_one_colour_whatever_it_shows_and_skin_has_another(look):
     assert max(difference(colours[0], colour) for colour in colours) < 0.05
     swatches = np.array([[colours[0] * 0.7, LOOKS[look].skin]], np.uint8)
     assert Palette(colours).matches(swatches).tolist() == [[255, 0]]
+
+
+class Wavering(Reader):
+    """Half sees a 4 once, and then no longer."""
+
+    seen = False
+
+    def weigh(self, image, **known):
+        verdict = super().weigh(image, **known)
+        fours = [die for die in verdict.reading.dice if die.value == 4]
+        doubts = tuple(Doubt("maybe_die", die.x, die.y, die.size) for die in fours if not self.seen)
+        self.seen |= bool(fours)
+        return replace(verdict, reading=Reading(tuple(die for die in verdict.reading.dice if die.value != 4), doubts))
+
+
+def test_a_thrown_die_that_the_reader_loses_sight_of_is_a_question_and_not_missing():
+    scene = Scene()
+    scene.tracker = Tracker(Wavering())
+    scene.first_throw(*HAND)
+    scene.tray.pick_up(scene.dice[:1])
+    scene.film()
+    scene.tray.throw(scene.dice[:1], [4])
+    (throw,) = scene.film(2)
+    assert (throw.sure, throw.kept, len(throw.dice)) == (False, (2, 3, 5, 6), 5)

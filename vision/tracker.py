@@ -7,7 +7,7 @@ from vision.events import Event, Expectation, Region, Status, Throw, Turned
 from vision.reader import Reader
 from vision.reading import Die, Image, Reading
 from vision.tracking.cloth import Cloth
-from vision.tracking.evidence import Sighting, Way, apart, rocks, sight
+from vision.tracking.evidence import Sighting, Way, apart, rocks, same_size, sight
 from vision.tracking.exposure import LongExposure
 from vision.tracking.followed import PLAINLY_A_DIE
 from vision.tracking.ledger import Ledger
@@ -131,7 +131,7 @@ class Tracker:
 
         def counts(die: Die, doubt: str | None) -> bool:
             lying = [other for other in self._ledger.lying if apart(die, other.spot.die) < 0.7]
-            values = expect.hand if first else [other.face for other in lying]
+            values = expect.hand if first else [other.face for other in lying if same_size(die, other.spot.die)]
             expected = die.confidence > 0 and die.value in values
             if (doubt or die.confidence < PLAINLY_A_DIE) and not expected and self._cloth.shows(die):
                 return False

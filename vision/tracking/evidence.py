@@ -51,6 +51,11 @@ def apart(one: Die, other: Die) -> float:
     return 2 * math.hypot(one.x - other.x, one.y - other.y) / (one.size + other.size)
 
 
+def same_size(one: Die, other: Die) -> bool:
+    """Whether two readings are near enough in size to be of one die."""
+    return max(one.size, other.size) < 1.4 * min(one.size, other.size)
+
+
 class Spot:
     """Keeps an eye on one lying die, to know when it was last there and what was near it when it went."""
 

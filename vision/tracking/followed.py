@@ -39,10 +39,15 @@ class Followed:
         """Whether it has never been thrown and reads less than plainly, as a pattern on the cloth would."""
         return not self.played and self.spot.die.confidence < PLAINLY_A_DIE
 
-    def overlooked(self, image: Image) -> bool:
-        """Whether it still lies here, though the reader has found nothing. A die that read surely is seldom missed."""
-        if self.doubt == "maybe_die" or self.may_be_print or self.spot.lost:
+    def overlooked(self, image: Image, *, needed: bool) -> bool:
+        """Whether it still lies here, though the reader has found nothing. A die that read surely is seldom missed.
+
+        What may be no die at all is let go, unless it was thrown and is `needed` to make up the number.
+        """
+        if self.may_be_print or self.spot.lost:
             return False
+        if self.doubt == "maybe_die":
+            return needed and self.thrown
         return self.spot.unchanged(image, 0.9 if self.doubt else 0.97)
 
     def read_again(self, seen: Sighting) -> None:

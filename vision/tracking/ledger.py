@@ -50,7 +50,8 @@ class Ledger:
         new, known = list(sightings), self.lying + self.away
         spots = [seen.spot for seen in sightings if not seen.doubt] + [die.spot for die in known if not die.doubt]
         self.palette = Palette(spot.colour for spot in spots)
-        moved = [die for die in self.lying if not self._stayed(die, new, image, motion, in_view)]
+        too_few = len(sightings) < self._count
+        moved = [die for die in self.lying if not self._stayed(die, new, image, motion, in_view, too_few)]
         self.lying = [die for die in self.lying if die not in moved]
         moved = [die for die in moved if die.played or die.doubt != "maybe_die"]
         self.handled |= bool(moved)
@@ -83,7 +84,13 @@ class Ledger:
         return any(die.thrown and die not in known for die in self.lying)
 
     def _stayed(
-        self, die: Followed, new: list[Sighting], image: Image, motion: Motion, in_view: Callable[[Die], bool]
+        self,
+        die: Followed,
+        new: list[Sighting],
+        image: Image,
+        motion: Motion,
+        in_view: Callable[[Die], bool],
+        too_few: bool,
     ) -> bool:
         here = min(new, key=lambda seen: apart(seen.die, die.spot.die), default=None)
         # A cocked die is read now by one face, now by the other.
@@ -100,7 +107,7 @@ class Ledger:
             die.read_again(here)
             die.spot, die.hidden = here.spot, False
             return True
-        if die.spot.unchanged(image) if here else die.overlooked(image):
+        if die.spot.unchanged(image) if here else die.overlooked(image, needed=too_few):
             # The picture of the die is the same, so it is the reader that has changed its mind.
             die.hidden = False
             if here is not None:
