@@ -13,7 +13,8 @@ from vision import read_image
 from vision.annotate import annotate
 from vision.finder import Finder
 from vision.inputs import CROP_FACE_PX, cut, turned
-from vision.judge import Judge, Place
+from vision.judge import Judge
+from vision.place import Place
 from vision.pyramid import Pyramid
 from vision.reading import Image
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from scripts import fixed_table
-from scripts.training import clutter, scene
+from scripts.training import clutter, crowd, scene
 from tests.reader_kit import BLACK, GREEN, RED, SHAPE, WHITE, all_six, die, look, photo
 from vision import PictureError, read_file, read_image
 from vision.annotate import AMBER, annotate
@@ -209,8 +209,9 @@ def test_the_weights_stay_under_two_megabytes():
     assert 0 < sum(file.stat().st_size for file in WEIGHTS.glob("*.onnx")) < 2_000_000
 
 
-def test_a_training_scene_depends_on_its_seed_alone():
-    first, again, other = (scene.random_scene(seed)[0] for seed in (5, 5, 6))
+@pytest.mark.parametrize("render", [scene.random_scene, crowd.random_crowd])
+def test_a_training_scene_depends_on_its_seed_alone(render):
+    first, again, other = (render(seed)[0] for seed in (5, 5, 6))
     assert (first == again).all()
     assert (first != other).any()
 
@@ -229,10 +230,10 @@ def test_fixed_tables_make_no_silent_errors(tallies):
     assert sum(tally["right"] for tally in tallies) >= 27
 
 
-@pytest.mark.parametrize("seed", [113, 117, 145], ids="print of table {}".format)
+@pytest.mark.parametrize("seed", [30, 113, 117, 145], ids="print of table {}".format)
 def test_a_table_learns_that_a_print_on_its_cloth_is_no_die(seed):
-    tally = fixed_table.score(fixed_table.random_table(seed), 3, Reader())
-    assert (tally["right"], tally["asked"]) == (3, 0)
+    tally = fixed_table.score(fixed_table.random_table(seed), 5, Reader())
+    assert (tally["right"], tally["asked"]) == (5, 0)
 
 
 @pytest.mark.parametrize("mishap", ["cocked", "stacked"])

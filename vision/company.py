@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from vision.colours import body_colours, difference
-from vision.judge import Face, Place
+from vision.judge import Face
+from vision.place import Place
 from vision.reading import Die, Image
 from vision.verdict import CLEAR, SURELY_ABSENT
 

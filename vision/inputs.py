@@ -1,4 +1,4 @@
-"""Turns pictures into what the two networks take. Training uses the same code, so the two cannot drift apart."""
+"""Turns pictures into what the networks take. Training uses the same code, so the two cannot drift apart."""
 
 from typing import Any
 
@@ -20,8 +20,9 @@ LARGEST_FACE_PX = 26
 CROP_PX = 40
 CROP_FACE_PX = 23
 """The side of a face in the judge's crop. The rest shows its edges, side faces and neighbours."""
-_DISC = np.hypot(*(np.mgrid[:CROP_PX, :CROP_PX] - (CROP_PX - 1) / 2)).ravel() < 0.44 * CROP_FACE_PX
-_ON_FACE = (_DISC / _DISC.sum()).astype(np.float32)
+CLOSE_FACE_PX = 31
+"""The side of a face in the counter's crop, which shows little else."""
+_RADII = np.hypot(*(np.mgrid[:CROP_PX, :CROP_PX] - (CROP_PX - 1) / 2)).ravel()
 
 
 def finder_input(picture: Image) -> Floats:
@@ -32,18 +33,19 @@ def finder_input(picture: Image) -> Floats:
     return cv2.LUT(np.vstack(cv2.split(picture)), levels).reshape(3, *picture.shape[:2])
 
 
-def judge_input(crops: Image) -> Floats:
+def crop_input(crops: Image, face_px: int) -> Floats:
     """A stack of crops, each as two sets of colour planes that are brought to the same brightness and contrast.
 
     The first set is levelled by the whole crop. The second is levelled by the face alone, which brings out faint pips
     on a die that stands out from its cloth.
     """
-    count = len(crops)
+    count, disc = len(crops), (0.44 * face_px > _RADII).astype(np.float32)
+    disc /= disc.sum()
     whole = crops.transpose(0, 3, 1, 2).astype(np.float32, order="C").reshape(count, 3, -1)
     whole -= whole.mean(axis=2, keepdims=True)
-    face = whole - (whole @ _ON_FACE)[..., None]
+    face = whole - (whole @ disc)[..., None]
     whole /= np.sqrt((whole * whole).mean(axis=(1, 2), keepdims=True)) + 1
-    face /= np.sqrt(((face * face) @ _ON_FACE).mean(axis=1))[:, None, None] + 1
+    face /= np.sqrt(((face * face) @ disc).mean(axis=1))[:, None, None] + 1
     return np.concatenate([whole, face.clip(-3, 3)], axis=1).reshape(count, 6, CROP_PX, CROP_PX)
 
 

@@ -7,31 +7,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vision.inputs import CROP_FACE_PX, Floats, cut, judge_input, turned
+from vision.inputs import CLOSE_FACE_PX, CROP_FACE_PX, Floats
 from vision.network import WEIGHTS, Network
+from vision.place import Place, answers_at
 from vision.pyramid import Pyramid
 
-BATCH = 16
-"""At most this many crops go through the network at once, which bounds its memory."""
 HOPELESS = 0.03
 BEYOND_QUESTION = 0.985
 MAYBE_COVERED = 0.35
 SECOND_THOUGHTS = ((math.pi / 2, 1.07), (math.pi, 0.94), (-math.pi / 2, 1.0))
 """The turn and the zoom of each further view that a close call gets."""
-
-
-@dataclass(frozen=True)
-class Place:
-    """Where a face may lie. `promise` is the chance that the finder gave it."""
-
-    x: float
-    y: float
-    size: float
-    angle: float = 0
-    promise: float = 1
-
-    def distance(self, other: "Place") -> float:
-        return math.hypot(self.x - other.x, self.y - other.y)
+WORTH_A_RECOUNT, BEYOND_RECOUNT = 0.5, 0.999
+"""Of a face's presence, and of the chance of its value."""
+JUDGES_SAY, COUNTERS_SAY = 0.35, 0.7
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,20 +102,11 @@ def _distinct(faces: Sequence[Face]) -> list[Face]:
 class Judge:
     def __init__(self) -> None:
         self._network = Network(WEIGHTS / "judge.onnx")
+        self._counter = Network(WEIGHTS / "counter.onnx")
 
     def glance(self, pyramid: Pyramid, places: Sequence[Place]) -> list[Face]:
         """One view of each place."""
-        if not places:
-            return []
-        crops = []
-        for place in places:
-            step = place.size / CROP_FACE_PX
-            level = pyramid.level_for(step)
-            centre = (np.array([place.x, place.y]) + 0.5) / 2**level - 0.5
-            crops.append(cut(pyramid[level], centre, turned(place.angle) * (step / 2**level)))
-        planes = judge_input(np.array(crops))
-        answers = [self._network(planes[first : first + BATCH]) for first in range(0, len(crops), BATCH)]
-        return list(_faces(places, np.concatenate(answers).reshape(len(crops), -1)))
+        return list(_faces(places, answers_at(self._network, pyramid, places, CROP_FACE_PX))) if places else []
 
     def study(self, pyramid: Pyramid, glances: Sequence[Face]) -> list[Face]:
         """A view of each face centred and squared up, and more views where the answer is close or has changed."""
@@ -146,9 +125,20 @@ class Judge:
         views = iter(self.glance(pyramid, places))
         for index in close:
             faces[index] = _consensus([faces[index], *(next(views) for _ in SECOND_THOUGHTS)])
-        return faces
+        return self._recounted(pyramid, faces)
 
     def examine(self, pyramid: Pyramid, places: Sequence[Place]) -> list[Face]:
         """The faces that may lie at or near some proposed places."""
         hopeful = [face for face in self.glance(pyramid, places) if face.presence > HOPELESS]
         return [_with_promise(face) for face in self.study(pyramid, _distinct(hopeful))]
+
+    def _recounted(self, pyramid: Pyramid, faces: list[Face]) -> list[Face]:
+        """With the opinion of the counter, which knows only values, but sees a face closer and has seen harder ones."""
+        open_ = [face for face in faces if face.presence > WORTH_A_RECOUNT and face.chances.max() < BEYOND_RECOUNT]
+        if not open_:
+            return faces
+        views = [replace(face.place, angle=face.place.angle + turn) for face in open_ for turn in (0, math.pi / 2)]
+        counted = answers_at(self._counter, pyramid, views, CLOSE_FACE_PX).reshape(len(open_), 2, -1).mean(axis=1)
+        judged = np.log(np.array([face.chances for face in open_]) + 1e-7)
+        chances = dict(zip(open_, _softmax(JUDGES_SAY * judged + COUNTERS_SAY * counted), strict=True))
+        return [replace(face, chances=chances[face]) if face in chances else face for face in faces]

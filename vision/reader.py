@@ -10,7 +10,8 @@ from vision.company import beside, hinted, resized, without_stains
 from vision.errors import PictureError
 from vision.finder import Finder
 from vision.inputs import FINDER_FACE_PX, SMALLEST_FACE_PX
-from vision.judge import Face, Judge, Place
+from vision.judge import Face, Judge
+from vision.place import Place
 from vision.pyramid import Pyramid
 from vision.reading import Die, Image, Reading
 from vision.verdict import PRESENT, SURELY_PRESENT, Verdict, as_die, settle

@@ -1,26 +1,25 @@
 """The rendered scenes, kept on disk a batch at a time so that a stopped run goes on where it was."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from scripts.training.paint import Array
-from scripts.training.scene import random_scene
 
 BATCH = 250
 
 
-def render(folder: Path, seeds: range) -> Iterator[str]:
+def render(folder: Path, seeds: range, scene: Callable[[int], tuple[Array, Array]]) -> Iterator[str]:
     """Render the scenes that `folder` lacks, and report after each batch."""
     folder.mkdir(parents=True, exist_ok=True)
     for first in seeds[::BATCH]:
         if not (folder / f"{first}-faces.npz").exists():
-            pictures, faces = zip(*map(random_scene, range(first, first + BATCH)), strict=True)
+            pictures, faces = zip(*map(scene, range(first, first + BATCH)), strict=True)
             np.save(folder / f"{first}.npy", np.array(pictures))
             np.savez(folder / f"{first}-faces.npz", faces=np.concatenate(faces), counts=list(map(len, faces)))
-            yield f"rendered {first + BATCH} of {seeds.stop} scenes"
+            yield f"rendered {first + BATCH} of {seeds.stop} {folder.name}"
 
 
 @dataclass(frozen=True)

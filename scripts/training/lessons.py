@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from scripts.training import networks, samples
+from scripts.training import crowd, networks, samples
 from scripts.training.album import Album
 from scripts.training.networks import Network, Tensor
 from scripts.training.paint import Array, Rng
@@ -22,6 +22,7 @@ FINDER_PACE = {0: 1, 2000: 1, 10_000: 0}
 """The share of the full learning rate at some steps, with straight lines between. Training ends at the last."""
 FINDER_AGAIN_PACE = {10_000: 0.05, 10_200: 0.3, 17_000: 0}
 JUDGE_PACE = {0: 1, 3000: 1, 10_400: 0.5478, 12_000: 0.33, 27_000: 0}
+COUNTER_PACE = {0: 1, 2000: 1, 24_000: 0}
 
 Lesson = Callable[[Rng, Tensor], Iterator[Tensor]]
 """Gives the loss of one batch after another. The tensor is for its notes, and is checkpointed."""
@@ -90,8 +91,25 @@ def train_judge(album: Album, listed: Path, weights: Path) -> Iterator[str]:
         odds = places[:, 5] * (0.1 + errors.numpy())
         for chosen in rng.choice(len(places), (STEPS_A_LESSON, CROPS_A_STEP), p=odds / odds.sum()):
             crops, wanted = samples.judge_samples(rng, album, table, places[chosen])
-            reading, rest = networks.judge_losses(network, _tensor(inputs.judge_input(crops)), torch.from_numpy(wanted))
+            planes = _tensor(inputs.crop_input(crops, inputs.CROP_FACE_PX))
+            reading, rest = networks.judge_losses(network, planes, torch.from_numpy(wanted))
             errors[chosen] = 0.4 * errors[chosen] + 0.6 * reading.detach().clamp(max=1)
             yield (reading + rest).mean()
 
     yield from _train(network, lesson, torch.full((len(places),), 0.3), JUDGE_PACE, weights)
+
+
+def train_counter(album: Album, weights: Path) -> Iterator[str]:
+    torch.manual_seed(0)
+    network, (faces, scenes) = networks.counter(), crowd.all_faces(album)
+
+    def lesson(rng: Rng, errors: Tensor) -> Iterator[Tensor]:
+        odds = 0.03 + errors.numpy().astype(float)
+        for chosen in rng.choice(len(faces), (STEPS_A_LESSON, CROPS_A_STEP), p=odds / odds.sum()):
+            crops, wanted = crowd.counter_samples(rng, album, faces[chosen], scenes[chosen])
+            planes = _tensor(inputs.crop_input(crops, inputs.CLOSE_FACE_PX))
+            reading, rest = networks.counter_losses(network, planes, torch.from_numpy(wanted))
+            errors[chosen] = 0.4 * errors[chosen] + 0.6 * reading.detach().clamp(max=0.5)
+            yield (reading + rest).mean()
+
+    yield from _train(network, lesson, torch.full((len(faces),), 0.1), COUNTER_PACE, weights)

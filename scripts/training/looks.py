@@ -109,9 +109,15 @@ def random_look(rng: Rng) -> Look:
     )
 
 
-def trying_look(rng: Rng) -> Look:
+def trying_look(rng: Rng, faults: int = 1) -> Look:
     """A make that is hard to read. Plain dice are soon learnt, so these come up more often than they do in life."""
     look = random_look(rng)
+    for _ in range(faults):
+        look = _with_a_fault(rng, look)
+    return look
+
+
+def _with_a_fault(rng: Rng, look: Look) -> Look:
     match rng.integers(5):
         case 0:
             faded = (look.body**0.5 + (look.pip_colours**0.5 - look.body**0.5) * rng.uniform(0.3, 0.7)) ** 2

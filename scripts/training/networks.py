@@ -1,4 +1,4 @@
-"""The two networks, what counts as their error, and how their weights are moved."""
+"""The three networks, what counts as their error, and how their weights are moved."""
 
 from pathlib import Path
 from typing import Any
@@ -37,6 +37,14 @@ def judge() -> Network:
     return nn.ModuleDict({"body": body, "head": head, "pips": nn.Conv2d(48, 1, 3, padding=1)})
 
 
+def counter() -> Network:
+    """For one crop that a face nearly fills: its value (6)."""
+    body = nn.Sequential(_layer(6, 24, 4, 2), _layer(24, 24, 3), _layer(24, 32, 4, 2), _layer(32, 32, 3))
+    narrowing = (_layer(32, 48, 4, 2), _layer(48, 64, 3, padding=0), _layer(64, 72, 3, padding=0))
+    head = nn.Sequential(*narrowing, nn.Conv2d(72, 6, 1))
+    return nn.ModuleDict({"body": body, "head": head, "pips": nn.Conv2d(32, 1, 3, padding=1)})
+
+
 def finder_losses(network: Network, windows: Tensor, wanted: Tensor) -> Tensor:
     answer = network["head"](network["body"](windows))
     surprise = functional.binary_cross_entropy_with_logits(answer[:, 0], wanted[:, 0], reduction="none")
@@ -54,12 +62,22 @@ def judge_losses(network: Network, crops: Tensor, wanted: Tensor) -> tuple[Tenso
     value = functional.cross_entropy(answer[:, 3:9], wanted[:, 1].long(), reduction="none")
     miss = functional.smooth_l1_loss(answer[:, 9:], wanted[:, 3:10], reduction="none", beta=0.05)
     placing = miss @ torch.tensor([1.5, 1.5, 1.5, 0.2, 0.2, 1.2, 1.2]) * wanted[:, 2]
+    return kind + value, placing + 4 * _marking_losses(network, features, wanted[:, 10:]) * wanted[:, 2]
+
+
+def counter_losses(network: Network, crops: Tensor, wanted: Tensor) -> tuple[Tensor, Tensor]:
+    """For each crop, the error in the value of a face, and the error in everything else."""
+    features, face = network["body"](crops), wanted[:, 0]
+    value = functional.cross_entropy(network["head"](features).flatten(1), wanted[:, 1:7], reduction="none")
+    return value * face, 0.3 * value * (1 - face) + 4 * _marking_losses(network, features, wanted[:, 7:]) * face
+
+
+def _marking_losses(network: Network, features: Tensor, pips: Tensor) -> Tensor:
     cells = torch.arange(1.5, CROP_PX, 4)
-    pips = wanted[:, 10:].reshape(-1, MOST_PIPS, 2, 1)
-    across, down = torch.exp(-(((pips - cells) / 3) ** 2).clamp(max=30)).unbind(dim=2)
+    across, down = torch.exp(-(((pips.reshape(-1, MOST_PIPS, 2, 1) - cells) / 3) ** 2).clamp(max=30)).unbind(dim=2)
     marks = (down.transpose(1, 2) @ across).clamp(max=1)
     marking = functional.binary_cross_entropy_with_logits(network["pips"](features)[:, 0], marks, reduction="none")
-    return kind + value, placing + 4 * marking.mean(dim=(1, 2)) * wanted[:, 2]
+    return marking.mean(dim=(1, 2))
 
 
 class Stepper:

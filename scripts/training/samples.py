@@ -48,6 +48,13 @@ def _spoiled(rng: Rng, crops: Array) -> Array:
     return crops
 
 
+def varied(rng: Rng, crops: Array) -> Array:
+    """A batch of crops, spoiled and recoloured."""
+    return np.concatenate(
+        [_recoloured(rng, few.reshape(-1, CROP_PX, 3)).reshape(few.shape) for few in np.split(_spoiled(rng, crops), 16)]
+    )
+
+
 def finder_sample(rng: Rng, album: Album, ones: float) -> tuple[Array, Array]:
     """A window, and planes of: face or not, how much that counts, whether the rest counts, x, y and size.
 
@@ -104,7 +111,7 @@ def places_to_judge(rng: Rng, album: Album, proposals: list[Array]) -> Array:
     return np.array(rows)
 
 
-def _turns(angles: Array) -> Array:
+def rotations(angles: Array) -> Array:
     return inputs.turned(angles).transpose(2, 0, 1)
 
 
@@ -115,10 +122,10 @@ def _views(rng: Rng, places: Array) -> tuple[Array, Array, Array, Array]:
     rough = rng.random(count) < 0.42
     sizes = places[:, 3] * np.exp(rng.normal(0, np.where(rough, 0.14, 0.065)))
     centres = places[:, 1:3] + rng.normal(0, sizes * np.where(rough, 0.11, 0.04), (2, count)).T
-    turns = _turns(places[:, 4] + rng.integers(4, size=count) * np.pi / 2 + rng.normal(0, np.where(rough, 9, 0.09)))
+    turns = rotations(places[:, 4] + rng.integers(4, size=count) * np.pi / 2 + rng.normal(0, np.where(rough, 9, 0.09)))
     turns[:, :, 1] *= rng.choice((-1, 1), (count, 1))
     squash = rng.normal(0, np.where(rng.random(count) < 0.08, 0.13, 0.02))[:, None, None] * (1, -1)
-    along = _turns(rng.uniform(0, np.pi, count))
+    along = rotations(rng.uniform(0, np.pi, count))
     axes = (along * np.exp(squash)) @ along.transpose(0, 2, 1) @ turns * (sizes / CROP_FACE_PX)[:, None, None]
     return centres, sizes, turns, axes
 
@@ -143,9 +150,7 @@ def judge_samples(rng: Rng, album: Album, table: Array, places: Array) -> tuple[
     scenes = places[:, 0].astype(int)
     centres, sizes, turns, axes = _views(rng, places)
     crops = np.array([_crop(album.pictures[scenes[at]], centres[at], sizes[at], axes[at]) for at in range(len(places))])
-    crops = np.concatenate(
-        [_recoloured(rng, few.reshape(-1, CROP_PX, 3)).reshape(few.shape) for few in np.split(_spoiled(rng, crops), 16)]
-    )
+    crops = varied(rng, crops)
 
     faces = table[scenes]
     scales = np.log(faces["size"] / sizes[:, None])
@@ -161,7 +166,7 @@ def judge_samples(rng: Rng, album: Album, table: Array, places: Array) -> tuple[
     value = np.where(usable & (miss < 0.85) & ~hidden[best] & ~cut_off, face["value"] - 1, NO_ANSWER)
 
     back = np.linalg.inv(axes)
-    edge = (back @ _turns(face["angle"]))[:, :, 0]
+    edge = (back @ rotations(face["angle"]))[:, :, 0]
     angle = 4 * np.arctan2(edge[:, 1], edge[:, 0])
     offset = (back @ (face["centre"] - centres)[:, :, None])[:, :, 0] / CROP_FACE_PX
     slant = (face["slant"][:, None] @ turns)[:, 0]
