@@ -18,7 +18,7 @@ _FAULTS = """(mustFit) => {
     const { width, height } = box(target.type === "checkbox" ? target.closest("label") : target);
     if (Math.min(width, height) < 43.9) faults.push(`${name(target)} is ${Math.round(width)}x${Math.round(height)}`);
   }
-  for (const label of all(".button, .hold, .swap, .buzzer, #round, .need, .ware, #crib li")) {
+  for (const label of all(".button, .hold, .swap, .buzzer, #round, .need, .ware, #crib li, #crib li > *")) {
     if (label.scrollWidth > label.clientWidth + 1) faults.push(`${name(label)} is cut off`);
   }
   for (const frame of all(".bar, .player, #stage, #tray, .caption, .desk, #controls, #crib li, #shop, #wares, .keys")) {
