@@ -236,6 +236,12 @@ def test_a_table_learns_that_a_print_on_its_cloth_is_no_die(seed):
     assert (tally["right"], tally["asked"]) == (5, 0)
 
 
+@pytest.mark.parametrize("seed", [33, 170, 260, 268], ids=["veined", "glinting", "clear", "clear and blurred"])
+def test_a_table_reads_hard_dice_without_a_question(seed):
+    tally = fixed_table.score(fixed_table.random_table(seed), 6, Reader())
+    assert (tally["right"], tally["asked"]) == (6, 0)
+
+
 @pytest.mark.parametrize("mishap", ["cocked", "stacked"])
 def test_a_table_accepts_no_throw_with_a_die_that_does_not_lie_flat(mishap):
     tally = fixed_table.score(fixed_table.SimulatedTable(1), 6, Reader(), mishap)

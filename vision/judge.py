@@ -82,7 +82,7 @@ def _consensus(views: Sequence[Face]) -> Face:
 
 
 def _with_promise(face: Face) -> Face:
-    """The two networks err in different places, so the finder's chance shifts the judge's odds, within bounds."""
+    """The finder errs in other places than the judge, so its chance shifts the judge's odds, within bounds."""
     promise = face.place.promise
     weight = min(promise / (1.001 - promise) / 3, 5)
     return face.weighed(weight)

@@ -1,1 +1,1 @@
-"""Renders scenes of dice and trains the reader's two networks on them. See docs/reader.md."""
+"""Renders scenes of dice and trains the reader's networks on them. See docs/reader.md."""
