@@ -1,5 +1,6 @@
 """Turns pictures into what the networks take. Training uses the same code, so the two cannot drift apart."""
 
+from functools import cache
 from typing import Any
 
 import cv2
@@ -22,7 +23,6 @@ CROP_FACE_PX = 23
 """The side of a face in the judge's crop. The rest shows its edges, side faces and neighbours."""
 CLOSE_FACE_PX = 31
 """The side of a face in the counter's crop, which shows little else."""
-_RADII = np.hypot(*(np.mgrid[:CROP_PX, :CROP_PX] - (CROP_PX - 1) / 2)).ravel()
 
 
 def finder_input(picture: Image) -> Floats:
@@ -33,14 +33,21 @@ def finder_input(picture: Image) -> Floats:
     return cv2.LUT(np.vstack(cv2.split(picture)), levels).reshape(3, *picture.shape[:2])
 
 
+@cache
+def _on_face(face_px: int) -> Floats:
+    """The weights that take a mean over the middle of a crop's face."""
+    disc = np.hypot(*(np.mgrid[:CROP_PX, :CROP_PX] - (CROP_PX - 1) / 2)).ravel() < 0.44 * face_px
+    weights: Floats = (disc / disc.sum()).astype(np.float32)
+    return weights
+
+
 def crop_input(crops: Image, face_px: int) -> Floats:
     """A stack of crops, each as two sets of colour planes that are brought to the same brightness and contrast.
 
     The first set is levelled by the whole crop. The second is levelled by the face alone, which brings out faint pips
     on a die that stands out from its cloth.
     """
-    count, disc = len(crops), (0.44 * face_px > _RADII).astype(np.float32)
-    disc /= disc.sum()
+    count, disc = len(crops), _on_face(face_px)
     whole = crops.transpose(0, 3, 1, 2).astype(np.float32, order="C").reshape(count, 3, -1)
     whole -= whole.mean(axis=2, keepdims=True)
     face = whole - (whole @ disc)[..., None]
