@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from engine import mending
+from engine import fixes
 from engine.actions import Action, Buy, Claim, Correct, Handover, New, Retract, Undo
 from engine.errors import IllegalAction
 from engine.history import Step
@@ -33,11 +33,11 @@ def play(game: Game | None, action: Action) -> Game:
                 raise IllegalAction("nothing_to_undo", "There is nothing to undo.")
             return game.undone
         case Correct():
-            latest = mending.correct(game.latest, action)
+            latest = fixes.correct(game.latest, action)
         case Retract():
-            latest = mending.retract(game.latest)
+            latest = fixes.retract(game.latest)
         case Handover():
-            latest = mending.hand_over(game.latest)[0]
+            latest = fixes.hand_over(game.latest)[0]
         case _:
             latest = game.latest.then(action)
     # A claim and its purchase are undone as one, which reopens the window to everybody.
@@ -54,6 +54,6 @@ def legal_actions(game: Game | None) -> list[str]:
             kinds.append(Undo)
         if latest_throw := next(game.latest.throws(), None):
             kinds += [Correct, Retract]
-            if mending.could_have_stopped(latest_throw[0].before.state):
+            if fixes.could_have_stopped(latest_throw[0].before.state):
                 kinds.append(Handover)
     return [kind.__name__.lower() for kind in kinds]

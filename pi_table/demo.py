@@ -9,11 +9,11 @@ from collections.abc import Callable
 
 from engine.dice import HAND_SIZE
 from engine.errors import IllegalAction, MalformedAction
-from hardware.camera import Camera, Frame
-from hardware.mock import SIX_SEATS, MockBoard
-from hardware.pins import INPUTS, Part
+from hardware.cameras.camera import Camera, Frame
+from hardware.panel.mock import SIX_SEATS, MockBoard
+from hardware.panel.pins import INPUTS, Part
 from pi_table.clock import Clock
-from pi_table.table import Table
+from pi_table.writer.table import Table
 from vision.simulator import Tray, TrayDie
 
 FRAME_SECONDS = 1 / 15

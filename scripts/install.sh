@@ -131,7 +131,7 @@ build_release() {
     run "$release/bin/python" -I -m pip install --disable-pip-version-check --prefer-binary \
         "numpy==$numpy" "$release/source" || fail "pip failed; its reason is above. The table is as it was."
     run rm -rf "$release/source"
-    run "$release/bin/python" -I -c 'import cv2, flask, gpiozero, pi_table.config' ||
+    run "$release/bin/python" -I -c 'import cv2, flask, gpiozero, pi_table.config.config' ||
         fail "the new release does not load; the reason is above. The table is as it was."
     if [[ -e $config ]]; then
         run "$release/bin/pi-table" doctor --only config --config "$config" ||
@@ -142,7 +142,7 @@ build_release() {
 switch_to_release() {
     step "Setting up the service, to run as $user"
     if [[ ! -e $config ]]; then write 644 "$config" <"$checkout/pi_table/data/default.toml"; fi
-    sed "s/@USER@/$user/; s/@GROUPS@/$groups/" "$checkout/scripts/pi-table.service" | write 644 "$unit"
+    sed "s/@USER@/$user/; s/@GROUPS@/$groups/" "$checkout/scripts/deploy/pi-table.service" | write 644 "$unit"
     write 755 "$launcher" <<END
 #!/bin/sh
 # Runs pi-table on the service's own config and games. Never as root, whose files the service could not change.

@@ -10,7 +10,7 @@ from tqdm import tqdm
 from engine.odds.flow import SCORES, SHOP_NUMBER
 from engine.odds.solving import sweeps
 from engine.shop import FIRST_SHOP
-from pi_table.analysis.solution import TABLE_FILE
+from pi_table.game.analysis.solution import TABLE_FILE
 
 SETTLED_DIGITS = 6
 

@@ -27,7 +27,7 @@ def shared():
 @pytest.fixture
 def kit(tmp_path):
     """A table with every button, on a clock that the test moves."""
-    from tests.table_kit import Kit
+    from tests.support.table_kit import Kit
 
     kit = Kit(tmp_path / "data")
     yield kit

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.conftest import missing
-from tests.process_kit import pi_table, serving
+from tests.support.process_kit import pi_table, serving
 
 ROOT = Path(__file__).parents[1]
 PACKAGES = ("engine", "vision", "hardware", "pi_table")
@@ -51,7 +51,9 @@ def test_it_reads_a_photo_and_serves_the_page_with_its_assets(tmp_path, make):
     assert files(site) == files(source)
 
     # The working directory comes first on the path, ahead of any editable install.
-    reading = json.loads(pi_table("read", ROOT / "tests" / "images" / "five-dice.jpg", "--json", cwd=site).stdout)
+    reading = json.loads(
+        pi_table("read", ROOT / "tests" / "fixtures" / "images" / "five-dice.jpg", "--json", cwd=site).stdout
+    )
     assert sorted(die["value"] for die in reading["dice"]) == [1, 2, 4, 5, 6]
     with serving("play", "--camera", "none", "--data", tmp_path / "data", cwd=site) as table:
         assets = re.findall(r'(?:src|href)="(/static/[^"]+)"', table.get("/").decode())

@@ -5,7 +5,7 @@ import threading
 
 from vision.errors import PictureError
 from vision.picture import load as _load
-from vision.reader import Reader as _Reader
+from vision.reader.reader import Reader as _Reader
 from vision.reading import Die, Doubt, Image, Reading
 
 __all__ = ["Die", "Doubt", "PictureError", "Reading", "read_file", "read_image"]

@@ -6,7 +6,7 @@ from typing import Protocol
 import cv2
 import numpy as np
 
-from vision.inputs import Floats
+from vision.reader.inputs import Floats
 from vision.reading import Image, Mask
 
 _SHADED, _LIT = 0.55, 1.25  # How much darker or lighter a face may be as the die turns.

@@ -4,7 +4,7 @@ from collections import deque
 from dataclasses import replace
 
 from vision.events import Event, Expectation, Region, Status, Throw, Turned
-from vision.reader import Reader
+from vision.reader.reader import Reader
 from vision.reading import Die, Image, Reading
 from vision.tracking.cloth import Cloth
 from vision.tracking.evidence import Sighting, Way, apart, rocks, same_size, sight

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 from hardware.errors import CameraError
-from hardware.gpio import is_pi
+from hardware.panel.gpio import is_pi
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -167,8 +167,8 @@ def open_camera(spec: str, tuning: CameraTuning | None = None, clock: Clock = ti
             raise CameraError("camera_missing", f"{spec} is not a camera: the first webcam is usb:0, the next usb:1.")
         return VideoFile(spec, paced=True, clock=clock)
 
-    from hardware.picamera import PiCamera
-    from hardware.webcam import Webcam
+    from hardware.cameras.picamera import PiCamera
+    from hardware.cameras.webcam import Webcam
 
     tuning = tuning or CameraTuning()
     if spec == "picamera":
@@ -203,7 +203,7 @@ class CameraOpener:
         self._reopen: Callable[[], Camera] | None = None
 
     def __call__(self) -> Camera:
-        from hardware.webcam import Webcam
+        from hardware.cameras.webcam import Webcam
 
         if self._reopen:
             return self._reopen()

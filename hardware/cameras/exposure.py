@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from hardware.camera import Frame
+from hardware.cameras.camera import Frame
 
 METER_SECONDS = 1.2
 TAKE_EFFECT_SECONDS = 0.4

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from hardware.camera import Camera, Clock, Frame, VideoFile
+from hardware.cameras.camera import Camera, Clock, Frame, VideoFile
 from hardware.errors import CameraError
 
 log = logging.getLogger(__name__)

@@ -7,9 +7,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from hardware.camera import CameraTuning, Clock, Frame
+from hardware.cameras.camera import CameraTuning, Clock, Frame
+from hardware.cameras.exposure import Exposure
 from hardware.errors import CameraError
-from hardware.exposure import Exposure
 
 CAPTURE_SECONDS = 2.0
 FOCUS_SECONDS = 3.0

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import cv2
 
-from hardware.camera import CameraTuning, Clock, Frame, silence_opencv
+from hardware.cameras.camera import CameraTuning, Clock, Frame, silence_opencv
+from hardware.cameras.exposure import Exposure, brightness, differs
+from hardware.cameras.holders import holders
 from hardware.errors import CameraError
-from hardware.exposure import Exposure, brightness, differs
-from hardware.holders import holders
 
 SIZE_PX = (1280, 720)
 BY_ID = Path("/dev/v4l/by-id")

@@ -19,7 +19,7 @@ def open_factory(chip: int | None = None) -> Any:
     It is built here because gpiozero's own search hides the cause of a failure, and guesses a Pi 5's chip number.
     """
     if os.environ.get("GPIOZERO_PIN_FACTORY", "").lower() == "mock":
-        from hardware.mock import mock_factory
+        from hardware.panel.mock import mock_factory
 
         return mock_factory()
     chips = _chips(chip)

@@ -6,8 +6,8 @@ from typing import Any
 
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
-from hardware.camera import Clock
-from hardware.pins import INPUTS, Part, Pins
+from hardware.cameras.camera import Clock
+from hardware.panel.pins import INPUTS, Part, Pins
 
 _COMPUTE_MODULE_3 = "a020a0"  # It has 46 pins, enough for SIX_SEATS.
 

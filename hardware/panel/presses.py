@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from hardware.pins import Part
+from hardware.panel.pins import Part
 
 CLOSED_SECONDS = 0.010  # A switch must stay closed this long; a spike from the mains does not.
 QUIET_SECONDS = 0.030  # And open this long, before its bouncing counts as over.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from engine.dice import Dice
-from pi_table.eye import Tray
+from pi_table.camera.worker import TrayView
 from vision.events import Event, Status, Throw
 from vision.reading import Image, Reading
 
@@ -14,26 +14,26 @@ PICTURES_KEPT = 6
 
 
 @dataclass(frozen=True, eq=False)
-class Sighting:
+class ThrowPicture:
     dice: Dice
     image: Image
     reading: Reading
 
 
-class Sightings:
+class RecentThrows:
     def __init__(self) -> None:
-        self.tray = Tray(Status())
-        self._recent: deque[Sighting] = deque(maxlen=PICTURES_KEPT)
+        self.tray = TrayView(Status())
+        self._recent: deque[ThrowPicture] = deque(maxlen=PICTURES_KEPT)
         self._throws = 0
         self._latest_throw: dict[str, Any] | None = None
 
     def add(self, event: Event, image: Image) -> None:
-        self._recent.appendleft(Sighting(event.dice, image, event.reading))
+        self._recent.appendleft(ThrowPicture(event.dice, image, event.reading))
         if isinstance(event, Throw):
             self._throws += 1
             self._latest_throw = {"id": self._throws, "dice": list(event.dice), "sure": event.sure}
 
-    def of(self, dice: Dice) -> Sighting | None:
+    def of(self, dice: Dice) -> ThrowPicture | None:
         """The latest picture that was read as these dice."""
         return next((sighting for sighting in self._recent if sighting.dice == dice), None)
 

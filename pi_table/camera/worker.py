@@ -7,8 +7,8 @@ from typing import Protocol
 
 import cv2
 
-from hardware.feed import CameraFeed, CameraStatus
-from pi_table.advice import advise
+from hardware.cameras.feed import CameraFeed, CameraStatus
+from pi_table.camera.advice import advise
 from vision.annotate import annotate
 from vision.events import Event, Expectation, Region, Status
 from vision.reading import Image, Reading
@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Tray:
+class TrayView:
     """How the tray looks now."""
 
     status: Status
@@ -29,7 +29,7 @@ class Tray:
     sure: bool = True
 
 
-class Onlooker(Protocol):
+class CameraListener(Protocol):
     """The table, as far as the camera's thread may touch it."""
 
     @property
@@ -38,21 +38,21 @@ class Onlooker(Protocol):
     @property
     def region(self) -> Region | None: ...
 
-    def report(self, tray: Tray, events: list[Event], image: Image) -> None: ...
+    def report(self, tray: TrayView, events: list[Event], image: Image) -> None: ...
 
 
-class Eye:
+class CameraWorker:
     """With no `feed`, whoever has the frames calls `see`."""
 
-    def __init__(self, table: Onlooker, feed: CameraFeed | None = None, tracker: Tracker | None = None) -> None:
+    def __init__(self, table: CameraListener, feed: CameraFeed | None = None, tracker: Tracker | None = None) -> None:
         self._table = table
         self._feed = feed
         self._tracker = tracker or Tracker()
-        self._tray = Tray(Status())
+        self._tray = TrayView(Status())
         self._image: Image | None = None
         self._fault: str | None = None
         self._closing = threading.Event()
-        self._thread = threading.Thread(target=self._watch, name="eye", daemon=True)
+        self._thread = threading.Thread(target=self._watch, name="camera", daemon=True)
 
     def start(self) -> None:
         if self._feed:
@@ -78,7 +78,7 @@ class Eye:
         events = tracker.feed(image, t)
         self._image = image
         reading = tracker.reading
-        tray = Tray(tracker.status, tuple(reading.values), reading.sure) if reading else Tray(tracker.status)
+        tray = TrayView(tracker.status, tuple(reading.values), reading.sure) if reading else TrayView(tracker.status)
         if events or tray != self._tray:
             self._tray = tray
             self._table.report(tray, events, image)

@@ -11,16 +11,16 @@ from typing import TYPE_CHECKING
 
 import cv2
 
-from hardware.camera import Camera
-from hardware.feed import CameraFeed
-from pi_table.analysis.computer import Computer
-from pi_table.config import Config
-from pi_table.eye import Eye
+from hardware.cameras.camera import Camera
+from hardware.cameras.feed import CameraFeed
+from pi_table.camera.worker import CameraWorker
+from pi_table.config.config import Config
+from pi_table.game.analysis.computer import Computer
 from pi_table.store import Store
-from pi_table.table import Table
-from pi_table.watchdog import Watchdog
+from pi_table.system.watchdog import Watchdog
 from pi_table.web import create_app
 from pi_table.web.server import Server
+from pi_table.writer.table import Table
 
 if TYPE_CHECKING:
     from pi_table.demo import SimulatedTable
@@ -57,8 +57,8 @@ def serve(
         port = config.port if args.port is None else args.port
         server = stack.enter_context(closing(Server(create_app(table, config, demo=demo), config.host, port)))
         if open_camera:
-            table.eye = stack.enter_context(closing(Eye(table, CameraFeed(open_camera, clock))))
-            table.eye.start()
+            table.camera_worker = stack.enter_context(closing(CameraWorker(table, CameraFeed(open_camera, clock))))
+            table.camera_worker.start()
         computer = stack.enter_context(closing(Computer(table, clock)))
         stack.callback(table.close)  # First: it ends the event streams, and wakes the computer.
         table.step()

@@ -12,11 +12,11 @@ from importlib import resources
 from pathlib import Path
 from typing import Any
 
-from hardware.camera import CameraTuning, is_live
-from hardware.pins import MOST_OF, USABLE_PINS, Pins, PinUse
+from hardware.cameras.camera import CameraTuning, is_live
+from hardware.panel.pins import MOST_OF, USABLE_PINS, Pins, PinUse
+from pi_table.config.textfile import read_text
+from pi_table.config.tomlfile import Key, TomlFile
 from pi_table.errors import UserError
-from pi_table.textfile import read_text
-from pi_table.tomlfile import Key, TomlFile
 
 FORMAT = 1
 LIMIT_BYTES = 64_000

@@ -10,7 +10,7 @@ from engine.actions import Throw
 from engine.dice import HAND_SIZE
 from engine.shop import price
 from engine.state import Phase
-from pi_table.view import turn_to_json
+from pi_table.game.view import turn_to_json
 
 _HEADINGS = {
     "en": ("Turn", "Round", "Player", "Die", "Points", "Buyer", "Took", "Gave", "Price"),

@@ -9,11 +9,11 @@ from engine.errors import IllegalAction, Refusal
 from engine.game import Game
 from engine.state import Phase, State
 from pi_table.clock import Clock
+from pi_table.game.referee import Question, Referee
+from pi_table.game.requests import Request, Toggle
+from pi_table.game.waiting import Waiting
 from pi_table.notice import Notice
-from pi_table.referee import Question, Referee
-from pi_table.requests import Request, Toggle
 from pi_table.store import Store, StoreError
-from pi_table.waiting import Waiting
 
 MAX_GAME_LENGTH = 100_000
 RETRY_SECONDS = 1.0

@@ -6,13 +6,13 @@ from typing import Literal
 from engine.actions import Action, Correct, Decline, Handover, Hold, New, Retract, Seat, Source, Stand, Throw, Undo
 from engine.dice import Dice, includes
 from engine.errors import IllegalAction, Refusal
+from engine.fixes import find_throw, hand_over, next_thrower
 from engine.game import Game, play
-from engine.mending import find_throw, hand_over, next_thrower
 from engine.rules import apply
 from engine.scoring import is_poker
 from engine.state import Phase, State
-from pi_table.requests import Answer, Dismiss
-from pi_table.waiting import Waiting
+from pi_table.game.requests import Answer, Dismiss
+from pi_table.game.waiting import Waiting
 from vision import events
 
 MAX_WAITING = 9

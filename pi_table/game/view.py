@@ -12,7 +12,7 @@ from engine.rules import swaps_for
 from engine.scoring import combination, points
 from engine.shop import FIRST_SHOP, price, swapped
 from engine.state import TARGET, THROWS_PER_TURN, Phase, State, Turn
-from pi_table.match import Match
+from pi_table.game.match import Match
 
 RECENT_THROWS = 6
 

@@ -6,26 +6,26 @@ from typing import Any
 
 from engine.errors import Refusal
 from hardware.errors import HardwareError
-from hardware.panel import Panel, Press
-from hardware.pins import INPUTS
-from pi_table import tones
-from pi_table.buttons import Buttons
+from hardware.panel.panel import Panel, Press
+from hardware.panel.pins import INPUTS
 from pi_table.clock import Clock
-from pi_table.match import Match
+from pi_table.game.match import Match
 from pi_table.notice import Notice
+from pi_table.panel import tones
+from pi_table.panel.presses import PressHandler
 
 REFUSAL_SECONDS = 4.0
 KNOCK_SECONDS = 0.5
 """A knock has no release, so the set-up page shows it for this long."""
 
 
-class Controls:
+class PanelController:
     """Works with no panel too: refusals of the camera's throws are still shown."""
 
     def __init__(self, match: Match, clock: Clock) -> None:
         self._match = match
         self._clock = clock
-        self.buttons = Buttons(match)
+        self.presses = PressHandler(match)
         self.panel: Panel | None = None
         self.absence: HardwareError | None = None
         self.sounds = True
@@ -63,11 +63,11 @@ class Controls:
         whole_seconds_left = min(math.ceil(window.closes_at - now - 1e-6) - 1, tones.COUNTDOWN_SECONDS) if window else 0
         self._tick_at = window.closes_at - whole_seconds_left if window and whole_seconds_left > 0 else math.inf
         if self.panel:
-            self.panel.show(self.buttons.lights)
+            self.panel.show(self.presses.lights)
 
     def deadlines(self, now: float) -> list[float | None]:
         ends = [end for end in (self._refused_until, self._knocked_until) if end > now]
-        return [*ends, self._tick_at, self.buttons.deadline, self.panel.next_deadline() if self.panel else None]
+        return [*ends, self._tick_at, self.presses.deadline, self.panel.next_deadline() if self.panel else None]
 
     def notices(self) -> list[Notice]:
         if self.panel:
@@ -78,10 +78,10 @@ class Controls:
 
     def to_json(self, now: float) -> dict[str, Any]:
         wired = Counter(INPUTS.get(use.field) for use in self.panel.pins.uses()) if self.panel else Counter()
-        pressed = [f"{part}:{index}" for part, index in self.buttons.pressed]
-        lights = self.buttons.lights
+        pressed = [f"{part}:{index}" for part, index in self.presses.pressed]
+        lights = self.presses.lights
         return {
-            "chosen": self.buttons.chosen,
+            "chosen": self.presses.chosen,
             "refused": self._refused if now < self._refused_until else None,
             "panel": {
                 "state": "ok" if self.panel else "missing",

@@ -7,13 +7,13 @@ from typing import Literal
 from engine.actions import Buy, Cancel, Claim, Decline, Handover, Seat, Stand, Undo
 from engine.dice import Face
 from engine.errors import IllegalAction
-from engine.mending import hand_over, next_thrower
+from engine.fixes import hand_over, next_thrower
 from engine.rules import apply, buyers, swaps_for
 from engine.state import Phase, State
-from hardware.panel import Lights, Press
-from pi_table.match import Match, Window
-from pi_table.referee import refuse_computer
-from pi_table.requests import Answer, Toggle
+from hardware.panel.panel import Lights, Press
+from pi_table.game.match import Match, Window
+from pi_table.game.referee import refuse_computer
+from pi_table.game.requests import Answer, Toggle
 
 HABIT_SECONDS = 3.0
 """So soon after a poker has scored, Done is only habit, and must not cost the extra turn."""
@@ -32,7 +32,7 @@ class _Down:
     long: bool = False
 
 
-class Buttons:
+class PressHandler:
     """Raises `Refusal` for a press that deserves a low tone and a reason."""
 
     def __init__(self, match: Match) -> None:

@@ -2,7 +2,7 @@
 
 from engine.actions import Buy, Claim, Throw
 from engine.state import Phase, State
-from pi_table.match import Change
+from pi_table.game.match import Change
 
 Tune = tuple[tuple[float, float], ...]
 """Notes of (Hz, seconds); 0 Hz is a rest."""

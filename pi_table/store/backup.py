@@ -12,7 +12,7 @@ from typing import IO, Any
 from engine import MalformedAction, Refusal, parse_action
 from engine.actions import New
 from engine.notation import parse_json
-from pi_table.exports import to_record
+from pi_table.game.exports import to_record
 from pi_table.store import files, rows, settings
 from pi_table.store.errors import NewerFormat, explained
 from pi_table.store.history import History

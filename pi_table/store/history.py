@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from engine import Game, Refusal
-from pi_table.fairness import Counts
+from pi_table.game.fairness import Counts
 from pi_table.store import rows
 from pi_table.store.errors import explained
 from pi_table.store.summary import Summary, replay

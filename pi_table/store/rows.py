@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from pi_table.fairness import NO_FACES, Counts, shifted
+from pi_table.game.fairness import NO_FACES, Counts, shifted
 from pi_table.store.entries import Entry, Kind, compact, unseal
 from pi_table.store.errors import Damaged
 from pi_table.store.summary import Summary

@@ -14,7 +14,7 @@ from engine import Game, Refusal
 from engine.actions import Action, New
 from engine.dice import Dice
 from pi_table.errors import UserError
-from pi_table.fairness import recount
+from pi_table.game.fairness import recount
 from pi_table.notice import Notice
 from pi_table.store import database, files, rows, salvage, settings
 from pi_table.store.devices import Devices

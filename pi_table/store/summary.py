@@ -8,7 +8,7 @@ from zlib import crc32
 
 from engine import Game, action_to_json, parse_action, play
 from engine.actions import Action
-from pi_table.fairness import NO_FACES, Counts, count_faces
+from pi_table.game.fairness import NO_FACES, Counts, count_faces
 from pi_table.store.entries import compact
 
 _SHOWN = ("phase", "players", "scores", "winners", "loser", "round")

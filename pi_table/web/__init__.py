@@ -6,12 +6,12 @@ from flask import Flask
 from werkzeug.routing import IntegerConverter
 
 from pi_table.clock import Clock
-from pi_table.config import Config
-from pi_table.table import Table
-from pi_table.web import analysis, api, errors, games, guards, pages, pairing, upkeep
+from pi_table.config.config import Config
+from pi_table.web import analysis, api, errors, games, guards, pages, pairing, setup
 from pi_table.web.access import Access, Guesses
 from pi_table.web.context import EXTENSION, Demo, Site
 from pi_table.web.streams import Streams
+from pi_table.writer.table import Table
 
 __all__ = ["Demo", "create_app"]
 
@@ -28,6 +28,6 @@ def create_app(table: Table, config: Config, *, demo: Demo | None = None, clock:
     app.extensions[EXTENSION] = Site(table, config, demo, access, Guesses(clock), Streams(table))
     guards.install(app)
     errors.install(app)
-    for part in (api, games, upkeep, pairing, pages, analysis):
+    for part in (api, games, setup, pairing, pages, analysis):
         app.register_blueprint(part.blueprint)
     return app

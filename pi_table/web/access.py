@@ -13,7 +13,7 @@ from werkzeug.http import parse_cookie
 
 from engine import Refusal
 from pi_table.clock import Clock
-from pi_table.config import Config
+from pi_table.config.config import Config
 from pi_table.store.devices import Device, Devices
 
 COOKIE = "pi_table_device"

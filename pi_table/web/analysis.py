@@ -23,7 +23,7 @@ _reviewing = threading.Lock()
 @blueprint.get("/api/chances")
 def chances() -> dict[str, Any]:
     revision, state = _game_with("chances")
-    from pi_table.analysis.aids import chances_to_json
+    from pi_table.game.analysis.aids import chances_to_json
 
     return {"revision": revision, **chances_to_json(state)}
 
@@ -31,14 +31,14 @@ def chances() -> dict[str, Any]:
 @blueprint.get("/api/hint")
 def hint() -> dict[str, Any]:
     revision, state = _game_with("hints")
-    from pi_table.analysis.aids import hints_to_json
+    from pi_table.game.analysis.aids import hints_to_json
 
     return {"revision": revision, **hints_to_json(state)}
 
 
 @blueprint.get("/api/games/<int:game_id>/review")
 def review(game_id: int) -> dict[str, Any]:
-    from pi_table.analysis.aids import review_to_json
+    from pi_table.game.analysis.aids import review_to_json
 
     stored = table().store.history.game(game_id)
     key = (stored.summary.length, stored.summary.digest)

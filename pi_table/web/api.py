@@ -37,8 +37,8 @@ def events() -> Response:
 def camera_picture() -> Response:
     need_pairing()
     annotated = bool(query_number("annotated", 0, range(2)))
-    eye = table().eye
-    return _picture(eye.picture(annotated) if eye else None)
+    camera_worker = table().camera_worker
+    return _picture(camera_worker.picture(annotated) if camera_worker else None)
 
 
 @blueprint.get("/question.jpg")
@@ -50,8 +50,8 @@ def question_picture() -> Response:
 @blueprint.get("/advice")
 def advice() -> Response:
     need_pairing()
-    eye = table().eye
-    return jsonify(advice=eye.advice() if eye else [])
+    camera_worker = table().camera_worker
+    return jsonify(advice=camera_worker.advice() if camera_worker else [])
 
 
 @blueprint.post("/demo/throw")

@@ -7,10 +7,10 @@ from flask import current_app, request
 
 from engine import MalformedAction, Refusal
 from engine.notation import parse_json
-from pi_table.config import Config
-from pi_table.table import Table
+from pi_table.config.config import Config
 from pi_table.web.access import Access, Guesses
 from pi_table.web.streams import Streams
+from pi_table.writer.table import Table
 
 EXTENSION = "pi_table"
 MAX_BODY_BYTES = 64 * 1024

@@ -6,7 +6,7 @@ from typing import Any
 from flask import Blueprint, Response, jsonify, request
 
 from engine import MalformedAction
-from pi_table import exports, fairness
+from pi_table.game import exports, fairness
 from pi_table.store.summary import Summary
 from pi_table.web.context import query_number, table
 

@@ -7,8 +7,8 @@ import segno
 from flask import Blueprint, Response, jsonify, request
 
 from engine import MalformedAction, Refusal
-from pi_table.network import table_urls
 from pi_table.store.devices import Device
+from pi_table.system.network import table_urls
 from pi_table.web.access import COOKIE, host_name, is_local_name, parse_address
 from pi_table.web.context import json_body, need_pairing, site, table
 

@@ -15,7 +15,7 @@ from pi_table.store.backup import MAX_UPLOAD_BYTES, Restore, write_backup
 from pi_table.store.errors import explained
 from pi_table.web.context import json_body, need_pairing, table, too_large
 
-blueprint = Blueprint("upkeep", __name__, url_prefix="/api")
+blueprint = Blueprint("setup", __name__, url_prefix="/api")
 blueprint.before_request(need_pairing)
 
 # Up to this size a zip stays in memory, so a table whose disk is full can still give its backup.

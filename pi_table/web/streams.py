@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from engine import Refusal
-from pi_table.table import Table
+from pi_table.writer.table import Table
 
 MAX_STREAMS = 64
 MAX_UNPAIRED_STREAMS = 48

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from engine.game import Game
-from pi_table.match import Window
-from pi_table.sightings import Sighting
+from pi_table.camera.recent import ThrowPicture
+from pi_table.game.match import Window
 from vision.events import Expectation
 
 
@@ -22,7 +22,7 @@ class Snapshot:
     """Whether a question is open."""
     expect: Expectation
     window: Window | None
-    in_question: Sighting | None
+    in_question: ThrowPicture | None
     shown: dict[str, Any]
 
     def view(self, now: float) -> dict[str, Any]:
@@ -34,7 +34,7 @@ class Snapshot:
         return {**self.shown, "window": window}
 
 
-class Showcase:
+class SnapshotPublisher:
     """Holds the latest snapshot, and wakes those who wait for the next."""
 
     def __init__(self, first: Snapshot) -> None:

@@ -11,19 +11,19 @@ from typing import Any, TypeVar
 from engine.actions import Buy, Claim
 from engine.errors import IllegalAction, Refusal
 from hardware.errors import HardwareError
-from hardware.panel import Panel
-from pi_table import tones
+from hardware.panel.panel import Panel
+from pi_table.camera.recent import RecentThrows
+from pi_table.camera.worker import PICTURE_SIDE_PX, CameraWorker, TrayView, to_jpeg
 from pi_table.clock import Clock
-from pi_table.controls import Controls
-from pi_table.eye import PICTURE_SIDE_PX, Eye, Tray, to_jpeg
-from pi_table.inbox import Inbox, Job
-from pi_table.match import Change, Match
+from pi_table.game.match import Change, Match
+from pi_table.game.requests import parse_request
+from pi_table.game.view import match_to_json
 from pi_table.notice import Notice
-from pi_table.requests import parse_request
-from pi_table.sightings import Sightings
-from pi_table.snapshot import Showcase, Snapshot
+from pi_table.panel import tones
+from pi_table.panel.controller import PanelController
 from pi_table.store import Store
-from pi_table.view import match_to_json
+from pi_table.writer.inbox import Inbox, Job
+from pi_table.writer.snapshot import Snapshot, SnapshotPublisher
 from vision.events import Event, Expectation, Region
 from vision.reading import Image
 
@@ -43,23 +43,23 @@ class Table:
 
     def __init__(self, store: Store, clock: Clock, *, demo: bool = False) -> None:
         self.store = store
-        self.eye: Eye | None = None
+        self.camera_worker: CameraWorker | None = None
         self._clock = clock
         self._demo = demo
         self._inbox = Inbox()
         self._match = Match(store, clock, self._after_change)
-        self._controls = Controls(self._match, clock)
-        self._sightings = Sightings()
+        self._panel = PanelController(self._match, clock)
+        self._recent = RecentThrows()
         self._writing = threading.RLock()
         self._thread: threading.Thread | None = None
-        self._showcase = Showcase(self._take_snapshot(0))
+        self._publisher = SnapshotPublisher(self._take_snapshot(0))
 
     def attach_panel(self, panel: Panel | HardwareError) -> None:
         """Before `start`: give the table its buttons, or the reason why it has none."""
         if isinstance(panel, Panel):
-            self._controls.panel = panel
+            self._panel.panel = panel
         else:
-            self._controls.absence = panel
+            self._panel.absence = panel
         self.step()
 
     def start(self, heartbeat: Callable[[], None] = lambda: None) -> None:
@@ -68,7 +68,7 @@ class Table:
 
     def close(self) -> None:
         """Stop writing. The store and the devices stay their opener's to close."""
-        self._showcase.close()
+        self._publisher.close()
         self.wake()
         if self._thread:
             self._thread.join()
@@ -76,11 +76,11 @@ class Table:
 
     @property
     def closed(self) -> bool:
-        return self._showcase.closed
+        return self._publisher.closed
 
     @property
     def snapshot(self) -> Snapshot:
-        return self._showcase.latest
+        return self._publisher.latest
 
     @property
     def expectation(self) -> Expectation:
@@ -96,7 +96,7 @@ class Table:
 
     def wait(self, serial: int, timeout: float) -> Snapshot:
         """The latest snapshot, once its serial is another, the timeout has passed or the table has closed."""
-        return self._showcase.wait(serial, timeout)
+        return self._publisher.wait(serial, timeout)
 
     def question_picture(self) -> bytes | None:
         sighting = self.snapshot.in_question
@@ -133,11 +133,11 @@ class Table:
         done: Future[_Result] = self._inbox.put(Job(self._clock(), work)).done
         return self._outcome(done)
 
-    def report(self, tray: Tray, events: list[Event], image: Image) -> None:
+    def report(self, tray: TrayView, events: list[Event], image: Image) -> None:
         """Queue what the camera has seen."""
         for event in events:
             self._queue(self._clock(), partial(self._sight, event, image))
-        self._queue(self._clock(), partial(setattr, self._sightings, "tray", tray))
+        self._queue(self._clock(), partial(setattr, self._recent, "tray", tray))
 
     def wake(self) -> None:
         self._inbox.wake()
@@ -146,28 +146,28 @@ class Table:
         """When `step` next has work, if nothing happens first."""
         now = self._clock()
         window = self._match.deadline
-        if window is not None and self._controls.race_undecided_since() <= window <= now:
+        if window is not None and self._panel.race_undecided_since() <= window <= now:
             window = None  # It is waiting for the panel, which has a deadline of its own.
-        return min((at for at in (window, *self._controls.deadlines(now)) if at is not None), default=None)
+        return min((at for at in (window, *self._panel.deadlines(now)) if at is not None), default=None)
 
     def step(self) -> None:
         """Do everything that is due."""
         with self._writing:
             now = self._clock()
-            self._controls.sounds = self.store.settings.sounds
-            for press in self._controls.poll(now):
+            self._panel.sounds = self.store.settings.sounds
+            for press in self._panel.poll(now):
                 if press.part != "knock":
-                    self._queue(press.t, partial(self._controls.buttons.press, press), races=press.part == "buzzer")
-                elif self.eye:
-                    self.eye.knock(press.t)
-            undecided_since = self._controls.race_undecided_since()
+                    self._queue(press.t, partial(self._panel.presses.press, press), races=press.part == "buzzer")
+                elif self.camera_worker:
+                    self.camera_worker.knock(press.t)
+            undecided_since = self._panel.race_undecided_since()
             while job := self._inbox.take(now, undecided_since):
                 self._match.expire(min(job.at, undecided_since))
                 try:
                     job.done.set_result(job.work())
                 except Exception as error:
                     job.done.set_exception(error)
-            self._attempt(partial(self._controls.buttons.finish_done, now, self._sightings.tray.status.moving))
+            self._attempt(partial(self._panel.presses.finish_done, now, self._recent.tray.status.moving))
             self._match.expire(min(now, undecided_since))
             self._publish()
 
@@ -197,43 +197,45 @@ class Table:
         try:
             work()
         except Refusal as refusal:
-            self._controls.refuse(refusal)
+            self._panel.refuse(refusal)
         except Exception:  # One fault must not silence the camera or the buttons.
             log.exception("A press or a sighting could not be handled")
 
     def _sight(self, event: Event, image: Image) -> None:
-        self._sightings.add(event, image)
+        self._recent.add(event, image)
         referee = self._match.referee
         referee.sight(event)
         self._match.commit(referee)
 
     def _after_change(self, change: Change) -> None:
         if self._match.state:
-            self._controls.play(tones.tune_for(change, self._match.state))
+            self._panel.play(tones.tune_for(change, self._match.state))
         if change.dropped:
-            self._controls.refuse(change.dropped)
-        if change.misread and (sighting := self._sightings.of(change.misread[0])):
+            self._panel.refuse(change.dropped)
+        if change.misread and (sighting := self._recent.of(change.misread[0])):
             read, corrected = change.misread
             self.store.keep_misread(to_jpeg(sighting.image), read, corrected)
 
     def _publish(self) -> Snapshot:
-        self._controls.show(self._clock())
+        self._panel.show(self._clock())
         latest = self.snapshot
         snapshot = self._take_snapshot(latest.serial)
         if (snapshot.shown, snapshot.window) != (latest.shown, latest.window):
-            self._showcase.publish(replace(snapshot, serial=latest.serial + 1))
+            self._publisher.publish(replace(snapshot, serial=latest.serial + 1))
         return self.snapshot
 
     def _take_snapshot(self, serial: int) -> Snapshot:
         match, referee = self._match, self._match.referee
         question = referee.question
-        sighting = self._sightings.of(question.dice) if question else None
-        camera = asdict(self.eye.status()) if self.eye else {"state": "none", "code": "", "message": ""}
-        shown = match_to_json(match, has_picture=sighting is not None) | self._controls.to_json(self._clock())
+        sighting = self._recent.of(question.dice) if question else None
+        camera = (
+            asdict(self.camera_worker.status()) if self.camera_worker else {"state": "none", "code": "", "message": ""}
+        )
+        shown = match_to_json(match, has_picture=sighting is not None) | self._panel.to_json(self._clock())
         shown |= {
             "demo": self._demo,
             "camera": camera,
-            "tray": self._sightings.to_json(),
+            "tray": self._recent.to_json(),
             "notices": [asdict(notice) for notice in self._notices(camera)],
         }
         return Snapshot(
@@ -256,4 +258,4 @@ class Table:
             notices.append(Notice("no_camera", "No camera is set up. Enter the dice on the screen."))
         elif camera["state"] == "failed":
             notices.append(Notice(camera["code"], f"{camera['message']} Until then, enter the dice on the screen."))
-        return notices + self._controls.notices()
+        return notices + self._panel.notices()

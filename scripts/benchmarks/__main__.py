@@ -1,4 +1,4 @@
-"""Every benchmark, each in a process of its own so that its peak memory is its own: python -m scripts.benchmark"""
+"""Every benchmark, each in a process of its own so that its peak memory is its own: python -m scripts.benchmarks"""
 
 import argparse
 import subprocess
@@ -13,12 +13,12 @@ BENCHMARKS = {
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description="Run the benchmarks. Each has more flags as scripts.bench_NAME.")
+    parser = argparse.ArgumentParser(description="Run the benchmarks. Each has more flags as scripts.benchmarks.NAME.")
     parser.add_argument("--only", nargs="+", choices=BENCHMARKS, default=list(BENCHMARKS))
     failed = []
     for name in parser.parse_args().only:
         print(f"\n== {name}: {BENCHMARKS[name]}", flush=True)
-        if subprocess.call([sys.executable, "-m", f"scripts.bench_{name}"]):
+        if subprocess.call([sys.executable, "-m", f"scripts.benchmarks.{name}"]):
             failed.append(name)
     if failed:
         print(f"Failed or missed a target: {', '.join(failed)}.", file=sys.stderr)

@@ -17,11 +17,11 @@ from engine.dice import FACES, HAND_SIZE, ascending
 from engine.odds.advice import deciders
 from engine.odds.players import strong
 from engine.scoring import points
-from pi_table.analysis.aids import hints_to_json, review_to_json
-from pi_table.analysis.solution import solution
+from pi_table.game.analysis.aids import hints_to_json, review_to_json
+from pi_table.game.analysis.solution import solution
 from pi_table.store import Store
-from pi_table.table import Table
-from scripts.tournament import play_game
+from pi_table.writer.table import Table
+from scripts.trials.tournament import play_game
 
 BUDGET_MS = 10
 ACTION_GAP_SECONDS = 0.01

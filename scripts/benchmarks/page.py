@@ -1,4 +1,4 @@
-"""The game screen's weight, and the time from an action to its paint: python -m scripts.bench_page [--turns 20].
+"""The game screen's weight, and the time from an action to its paint: python -m scripts.benchmarks.page [--turns 20].
 
 Another screen's action is timed from before its request until the frame after the game screen has changed. The
 baseline is a request that changes nothing, timed in the same way: the share of the network, the server and the frame.
@@ -17,7 +17,7 @@ from playwright.sync_api import Page
 
 from scripts.dashboard.browser import NO_CHROMIUM, chromium, find_chromium, new_page
 from scripts.dashboard.scenes import FAMILIES, shown, visit
-from scripts.dashboard.site import Site
+from scripts.dashboard.site import ServedTable
 from scripts.dashboard.wifi import WiFi
 
 BUDGET_MS = 100
@@ -42,7 +42,7 @@ _BYTES_LOADED = """() => [...performance.getEntriesByType("navigation"), ...perf
   .reduce((sum, entry) => sum + entry.transferSize, 0)"""
 
 
-def first_load_bytes(site: Site, page: Page, ready: str = "#tray .die") -> int:
+def first_load_bytes(site: ServedTable, page: Page, ready: str = "#tray .die") -> int:
     """All that an empty cache fetches for the screen, headers included."""
     visit(site, page, "/", ready)
     shown(site, page)
@@ -50,7 +50,7 @@ def first_load_bytes(site: Site, page: Page, ready: str = "#tray .die") -> int:
     return loaded
 
 
-def turn(site: Site) -> Iterator[dict[str, object]]:
+def turn(site: ServedTable) -> Iterator[dict[str, object]]:
     """A turn that moves a score by one, up or down, so that the game never ends and the shop mostly opens."""
     falls = site["scores"][site["active"]] > 3
     yield {"type": "throw", "dice": [1, 1, 2, 3, 6]}
@@ -61,7 +61,7 @@ def turn(site: Site) -> Iterator[dict[str, object]]:
         yield {"type": "pass"}
 
 
-def seconds_to_catch_up(site: Site, page: Page, outage_seconds: float) -> float:
+def seconds_to_catch_up(site: ServedTable, page: Page, outage_seconds: float) -> float:
     """From the return of a link that died in silence, until the screen shows what happened meanwhile."""
     with closing(WiFi(site.port)) as wifi:
         page.goto(wifi.url)
@@ -75,13 +75,13 @@ def seconds_to_catch_up(site: Site, page: Page, outage_seconds: float) -> float:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(prog="python -m scripts.bench_page", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m scripts.benchmarks.page", description=__doc__)
     parser.add_argument("--turns", type=int, default=20)
     args = parser.parse_args(argv or ())
     if not find_chromium():
         print(f"The page is not measured: {NO_CHROMIUM}.")
         return 1
-    with TemporaryDirectory() as data, closing(Site(Path(data))) as site, chromium() as browser:
+    with TemporaryDirectory() as data, closing(ServedTable(Path(data))) as site, chromium() as browser:
         site.open()
         page = new_page(browser, "ru")
         print(f"First load, ru, the lobby: {first_load_bytes(site, page, '.code') / 1000:.0f} kB (budget {BUDGET_KB})")

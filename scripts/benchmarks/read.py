@@ -1,4 +1,4 @@
-"""Time a read beside a baseline, and measure its peak memory: python -m scripts.bench_read [FOLDER].
+"""Time a read beside a baseline, and measure its peak memory: python -m scripts.benchmarks.read [FOLDER].
 
 FOLDER is searched for JPEG photos. Without it, the photos are rendered.
 """
@@ -14,7 +14,7 @@ from pathlib import Path
 
 import cv2
 
-from scripts.fixed_table import random_table
+from scripts.trials.fixed_table import random_table
 from vision import read_file
 
 ROUNDS = 2
@@ -57,7 +57,7 @@ def _peak_megabytes(photos: Sequence[Path]) -> float:
 
 
 def main(argv: Sequence[str] = ()) -> int:
-    parser = argparse.ArgumentParser(prog="python -m scripts.bench_read", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m scripts.benchmarks.read", description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path)
     folder = parser.parse_args(argv).folder
     cv2.setNumThreads(1)

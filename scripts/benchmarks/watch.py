@@ -1,4 +1,4 @@
-"""Time the tracker beside the mere decoding of the same video: python -m scripts.bench_watch [FOLDER].
+"""Time the tracker beside the mere decoding of the same video: python -m scripts.benchmarks.watch [FOLDER].
 
 FOLDER is searched for MP4 videos. Without it, a simulated turn is filmed.
 """
@@ -16,7 +16,7 @@ from pathlib import Path
 
 import cv2
 
-from hardware.camera import VideoFile
+from hardware.cameras.camera import VideoFile
 from vision.simulator import Tray
 from vision.tracker import Tracker
 
@@ -93,7 +93,7 @@ def _report(videos: Sequence[Path]) -> None:
 
 
 def main(argv: Sequence[str] = ()) -> int:
-    parser = argparse.ArgumentParser(prog="python -m scripts.bench_watch", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m scripts.benchmarks.watch", description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path)
     folder = parser.parse_args(argv).folder
     cv2.setNumThreads(1)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from playwright.sync_api import Page
 
-from scripts.dashboard.site import Site
+from scripts.dashboard.site import ServedTable
 from vision import events
 from vision.reading import Reading
 
@@ -38,18 +38,18 @@ def drawn(page: Page, revision: int) -> None:
     )
 
 
-def shown(site: Site, page: Page) -> None:
+def shown(site: ServedTable, page: Page) -> None:
     """Wait until the page has drawn the table's latest state, and its pictures."""
     drawn(page, site["revision"])
     page.wait_for_function("() => [...document.images].every((image) => image.naturalWidth || !image.offsetParent)")
 
 
-def visit(site: Site, page: Page, path: str, ready: str) -> None:
+def visit(site: ServedTable, page: Page, path: str, ready: str) -> None:
     page.goto(site.url(path))
     page.locator(ready).first.wait_for()
 
 
-def _restart(site: Site, page: Page, **parts: bool) -> None:
+def _restart(site: ServedTable, page: Page, **parts: bool) -> None:
     page.goto("about:blank")  # Or it would log the lost connection as an error.
     site.open(**parts)
 
@@ -61,7 +61,7 @@ def _dialog(page: Page, opener: str, ready: str, name: str) -> Iterator[str]:
     page.keyboard.press("Escape")
 
 
-def play_two_rounds(site: Site, seats: int) -> None:
+def play_two_rounds(site: ServedTable, seats: int) -> None:
     """Leaves the first player on 9, and the others spread out, some of them able to buy."""
     for first in ((4, 4, 4, 1, 2), (5, 5, 5, 1, 2)):
         site.turn(*first)
@@ -69,7 +69,7 @@ def play_two_rounds(site: Site, seats: int) -> None:
             site.turn(*_GAINS[seat])
 
 
-def game_tour(site: Site, page: Page, names: Sequence[str]) -> Iterator[str]:
+def game_tour(site: ServedTable, page: Page, names: Sequence[str]) -> Iterator[str]:
     """The game screen, which must never scroll on a tablet."""
 
     def scene(name: str) -> Iterator[str]:
@@ -150,7 +150,7 @@ def game_tour(site: Site, page: Page, names: Sequence[str]) -> Iterator[str]:
     yield from scene("crowded-shop")
 
 
-def phone_tour(site: Site, page: Page, names: Sequence[str]) -> Iterator[str]:
+def phone_tour(site: ServedTable, page: Page, names: Sequence[str]) -> Iterator[str]:
     _restart(site, page, camera=True)
     site.start(*names)
     play_two_rounds(site, len(names))
@@ -170,7 +170,7 @@ def phone_tour(site: Site, page: Page, names: Sequence[str]) -> Iterator[str]:
     yield "phone-turn"
 
 
-def page_tour(site: Site, page: Page, names: Sequence[str]) -> Iterator[str]:
+def page_tour(site: ServedTable, page: Page, names: Sequence[str]) -> Iterator[str]:
     """The lobby and the pages around the game. The first game in the history is the one shown turn by turn."""
     _restart(site, page, camera=True, buttons=True)
     site.start(*names, computers=[*[None] * (len(names) - 1), "medium"] if len(names) > 2 else [None, None])
@@ -194,7 +194,7 @@ def page_tour(site: Site, page: Page, names: Sequence[str]) -> Iterator[str]:
         yield name
 
 
-def guest_tour(site: Site, page: Page, names: Sequence[str]) -> Iterator[str]:
+def guest_tour(site: ServedTable, page: Page, names: Sequence[str]) -> Iterator[str]:
     """What a screen that is not paired sees."""
     _restart(site, page)
     site.start(*names)

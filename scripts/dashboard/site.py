@@ -7,17 +7,17 @@ from math import ceil
 from pathlib import Path
 from typing import Any
 
-from hardware.mock import SIX_SEATS, MockBoard
-from hardware.panel import Panel
-from pi_table.advice import advise
+from hardware.panel.mock import SIX_SEATS, MockBoard
+from hardware.panel.panel import Panel
+from pi_table.camera.advice import advise
+from pi_table.camera.worker import CameraWorker, TrayView, to_jpeg
 from pi_table.clock import ManualClock
-from pi_table.config import load_config
+from pi_table.config.config import load_config
 from pi_table.demo import SimulatedTable
-from pi_table.eye import Eye, Tray, to_jpeg
 from pi_table.store import Store
-from pi_table.table import Table
 from pi_table.web import create_app
 from pi_table.web.server import Server
+from pi_table.writer.table import Table
 from vision import events, simulator
 from vision.reading import Image, Reading
 
@@ -26,8 +26,8 @@ HOST = "table.test"
 TICK_SECONDS = 0.05
 
 
-class StillEye(Eye):
-    """A camera over dice that were laid out for it. What it saw is reported by `Site.sees`, not read."""
+class StillEye(CameraWorker):
+    """A camera over dice that were laid out for it. What it saw is reported by `ServedTable.sees`, not read."""
 
     def lay(self, *dice: int) -> Image:
         tray = simulator.Tray(sum(dice), width=800)
@@ -42,7 +42,7 @@ class StillEye(Eye):
         return advise(self.still, None)
 
 
-class Site:
+class ServedTable:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.clock = ManualClock()
@@ -59,10 +59,10 @@ class Site:
         if buttons or demo:
             factory = parts.enter_context(closing((self.simulated or self.board).factory))
             self.table.attach_panel(parts.enter_context(closing(Panel(SIX_SEATS, factory, wake=self.table.wake))))
-        self.eye = StillEye(self.table)
+        self.camera_worker = StillEye(self.table)
         if camera or demo:
-            self.eye.lay()
-            self.table.eye = self.eye
+            self.camera_worker.lay()
+            self.table.camera_worker = self.camera_worker
         self.table.step()
         config = replace(load_config(None), allowed_hosts=(HOST,))
         server = Server(create_app(self.table, config, demo=self.simulated), "127.0.0.1", self.port)
@@ -116,9 +116,9 @@ class Site:
         self.report(events.Throw(self.clock(), values, kept, doubt is None, Reading(()), doubt))
 
     def report(self, event: events.Event) -> None:
-        self.table.report(Tray(events.Status(), event.dice), [event], self.eye.lay(*event.dice))
+        self.table.report(TrayView(events.Status(), event.dice), [event], self.camera_worker.lay(*event.dice))
         self.table.step()
 
     def tray_is(self, status: events.Status) -> None:
-        self.table.report(Tray(status), [], self.eye.still)
+        self.table.report(TrayView(status), [], self.camera_worker.still)
         self.table.step()

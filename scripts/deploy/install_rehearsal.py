@@ -1,4 +1,4 @@
-"""Installs, runs, updates and removes the table. scripts.portability runs this as root inside a scratch Debian.
+"""Installs, runs, updates and removes the table. scripts.deploy.portability runs this as root inside a scratch Debian.
 
 apt, pip, the venv and systemd's own tools are real. picamera2 and lgpio are empty packages, since only Raspberry Pi OS
 has them; and as systemd is not running, this script starts the unit's command in its place.
@@ -144,6 +144,6 @@ def rehearse() -> str:
 
 
 if __name__ == "__main__":
-    if Path(__file__).parents[1] != CLONE or not (STAGE / "wheels").is_dir():
-        sys.exit("This would change the system. Run: python -m scripts.portability installer")
+    if Path(__file__).parents[2] != CLONE or not (STAGE / "wheels").is_dir():
+        sys.exit("This would change the system. Run: python -m scripts.deploy.portability installer")
     (STAGE / "report").write_text(rehearse())

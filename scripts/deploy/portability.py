@@ -1,4 +1,4 @@
-"""Proves what can be proved of a Raspberry Pi without one: python -m scripts.portability [CHECK...]
+"""Proves what can be proved of a Raspberry Pi without one: python -m scripts.deploy.portability [CHECK...]
 
 oldest     the tests, on Python 3.11 with the oldest dependencies that pyproject.toml allows
 newest     the tests, on Python 3.13 with numpy 2
@@ -24,10 +24,10 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[1]
+ROOT = Path(__file__).resolve().parents[2]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 PIP = ("-m", "pip", "--quiet", "--disable-pip-version-check")
-RECORD = ROOT / "tests" / "records" / "short-game.jsonl"
+RECORD = ROOT / "tests" / "fixtures" / "records" / "short-game.jsonl"
 DICE = [1, 3, 4, 6, 6]
 
 
@@ -131,7 +131,7 @@ def run_on_arm64(work: Path, *, suite: str) -> str:
     versions = (
         "import cv2, numpy, platform as p; print(p.machine(), p.python_version(), numpy.__version__, cv2.__version__)"
     )
-    machine, python, numpy, opencv = emulated("-c", f"import pi_table.commands.play; {versions}").split()
+    machine, python, numpy, opencv = emulated("-c", f"import pi_table.cli.commands.play; {versions}").split()
     if machine != "aarch64":
         raise Failed(f"the emulated Python runs on {machine}")
     draw_photo(photo)
@@ -173,7 +173,7 @@ def rehearse_install(work: Path, *, suite: str) -> str:
         "--format=null",
         "--include=python3,systemd,passwd,python3-pil,python3-flask",  # As on Raspberry Pi OS.
         f"--customize-hook=sync-in {shlex.quote(str(stage))} /srv",
-        '--customize-hook=chroot "$1" /usr/bin/python3 /srv/pi-table/scripts/install_rehearsal.py',
+        '--customize-hook=chroot "$1" /usr/bin/python3 /srv/pi-table/scripts/deploy/install_rehearsal.py',
         f"--customize-hook=download /srv/report {shlex.quote(str(work / 'report'))}",
         suite,
     )

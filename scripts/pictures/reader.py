@@ -1,4 +1,4 @@
-"""Draw the pictures of docs/reader.md: python -m scripts.reader_pictures."""
+"""Draw the pictures of docs/reader.md: python -m scripts.pictures.reader."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -6,19 +6,19 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from scripts.fixed_table import random_table
 from scripts.training import scene
 from scripts.training.looks import random_look
+from scripts.trials.fixed_table import random_table
 from vision import read_image
 from vision.annotate import annotate
-from vision.finder import Finder
-from vision.inputs import CROP_FACE_PX, cut, turned
-from vision.judge import Judge
-from vision.place import Place
-from vision.pyramid import Pyramid
+from vision.reader.classifier import Classifier
+from vision.reader.finder import Finder
+from vision.reader.inputs import CROP_FACE_PX, cut, turned
+from vision.reader.place import Place
+from vision.reader.pyramid import Pyramid
 from vision.reading import Image
 
-FOLDER = Path(__file__).resolve().parents[1] / "docs" / "images"
+FOLDER = Path(__file__).resolve().parents[2] / "docs" / "images"
 SHAPE = (300, 400)
 TABLE_SEED = 4
 
@@ -44,7 +44,7 @@ def _stages(picture: Image) -> Image:
     for place in places:
         cv2.circle(proposed, (round(place.x), round(place.y)), round(place.size / 2), (255, 255, 0), 2, cv2.LINE_AA)
     crops = np.full((SHAPE[0], 200, 3), 255, np.uint8)
-    for index, face in enumerate(Judge().glance(pyramid, places[:6])):
+    for index, face in enumerate(Classifier().glance(pyramid, places[:6])):
         at, top, left = face.place, index // 2 * 100 + 4, index % 2 * 96 + 6
         crop = cut(picture, np.array([at.x, at.y]), turned(at.angle) * at.size / CROP_FACE_PX)
         crops[top : top + 92, left : left + 92] = cv2.resize(crop, (92, 92), interpolation=cv2.INTER_NEAREST)

@@ -1,4 +1,4 @@
-"""Photograph every screen and phase: python -m scripts.screenshots FOLDER [--readme].
+"""Photograph every screen and phase: python -m scripts.pictures.screenshots FOLDER [--readme].
 
 Each tour is made at three sizes, in both languages, with two and with six players, and with six awkward names.
 Its pictures are also laid out on contact sheets, and any fault of layout that can be measured is printed.
@@ -19,7 +19,7 @@ from tqdm import tqdm
 from scripts.dashboard import scenes
 from scripts.dashboard.browser import LANDSCAPE, PHONE, SIZES, Size, chromium, new_page
 from scripts.dashboard.layout import layout_faults
-from scripts.dashboard.site import Site
+from scripts.dashboard.site import ServedTable
 
 TOURS = {"game": scenes.game_tour, "phone": scenes.phone_tour, "pages": scenes.page_tour, "guest": scenes.guest_tour}
 CASTS = ("2", "6", "awkward")
@@ -34,7 +34,7 @@ README_PICTURES = {
 def photograph(
     browser: Browser, language: str, size: Size, names: Sequence[str], tours: Sequence[str], folder: Path
 ) -> Iterator[Path]:
-    with TemporaryDirectory() as data, closing(Site(Path(data))) as site:
+    with TemporaryDirectory() as data, closing(ServedTable(Path(data))) as site:
         for tour in tours:
             page = new_page(browser, language, size, paired=tour != "guest")
             for scene in TOURS[tour](site, page, names):
@@ -73,7 +73,7 @@ def refresh_readme(browser: Browser, folder: Path) -> None:
 
 def main(argv: Sequence[str] = ()) -> int:
     sizes = {f"{width}x{height}": (width, height) for width, height in SIZES}
-    parser = argparse.ArgumentParser(prog="python -m scripts.screenshots", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m scripts.pictures.screenshots", description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--readme", action="store_true", help="make only the pictures of docs/images")
     filters = {

@@ -1,7 +1,7 @@
 """Draws the wiring diagram and writes the pin table of a config.
 
-python -m scripts.wiring                               # brings the building guide up to date with the defaults
-python -m scripts.wiring --config FILE --svg OUT.svg   # your own wiring: draws it, and prints its table
+python -m scripts.pictures.wiring                               # brings the building guide up to date with the defaults
+python -m scripts.pictures.wiring --config FILE --svg OUT.svg   # your own wiring: draws it, and prints its table
 """
 
 import argparse
@@ -10,11 +10,11 @@ from pathlib import Path
 
 from gpiozero.pins.mock import MockFactory
 
-from hardware.pins import Pins, PinUse
-from pi_table.config import load_config
+from hardware.panel.pins import Pins, PinUse
+from pi_table.config.config import load_config
 from pi_table.errors import UserError
 
-DOCS = Path(__file__).resolve().parents[1] / "docs"
+DOCS = Path(__file__).resolve().parents[2] / "docs"
 GUIDE = DOCS / "building.md"
 DIAGRAM = DOCS / "images" / "wiring.svg"
 

@@ -12,7 +12,7 @@ from scripts.training.lens import Lens, uneven_light
 from scripts.training.looks import trying_look
 from scripts.training.paint import Array, Rng, between
 from scripts.training.samples import rotations, varied
-from vision.inputs import CLOSE_FACE_PX, CROP_PX, cut
+from vision.reader.inputs import CLOSE_FACE_PX, CROP_PX, cut
 
 CROWD_PX = 192
 CROWD_STREAM = 7

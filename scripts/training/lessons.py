@@ -10,9 +10,9 @@ from scripts.training import crowd, networks, samples
 from scripts.training.album import Album
 from scripts.training.networks import Network, Tensor
 from scripts.training.paint import Array, Rng
-from vision import inputs
-from vision.finder import Finder
-from vision.pyramid import Pyramid
+from vision.reader import inputs
+from vision.reader.finder import Finder
+from vision.reader.pyramid import Pyramid
 
 STEPS_A_LESSON = 200
 WINDOWS_A_STEP = 24

@@ -8,7 +8,7 @@ from torch import nn
 from torch.nn import functional
 
 from scripts.training.looks import MOST_PIPS
-from vision.inputs import CROP_PX
+from vision.reader.inputs import CROP_PX
 
 Network = Any
 Tensor = Any

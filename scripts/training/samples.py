@@ -7,8 +7,8 @@ from scripts.training import paint
 from scripts.training.album import Album
 from scripts.training.paint import Array, Rng, between
 from scripts.training.scene import SCENE_PX
-from vision import inputs
-from vision.inputs import CELL_PX, CROP_FACE_PX, CROP_PX
+from vision.reader import inputs
+from vision.reader.inputs import CELL_PX, CROP_FACE_PX, CROP_PX
 
 WINDOW_PX = 96
 NOTHING, FACE, COVERED = range(3)

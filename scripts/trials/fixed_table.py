@@ -1,4 +1,4 @@
-"""Score the table on rendered five-dice throws: python -m scripts.fixed_table [--tables 100] [--throws 30].
+"""Score the table on rendered five-dice throws: python -m scripts.trials.fixed_table [--tables 100] [--throws 30].
 
 A table is one camera, cloth, lamp and set of dice. Its seed is from a stream that training never draws on, so its dice
 and cloth are new to the reader, though they come from the renderer that it was trained with. With --simulator the
@@ -20,15 +20,15 @@ from functools import partial
 import cv2
 import numpy as np
 
-from scripts.jobs import play_all
 from scripts.training import paint, scene
 from scripts.training.cloth import random_cloth
 from scripts.training.cube import Camera, Cube
 from scripts.training.lens import Lens, uneven_light
 from scripts.training.looks import Look, random_look
 from scripts.training.paint import Rng, between
+from scripts.trials.jobs import play_all
 from vision.events import Expectation, Throw
-from vision.reader import Reader
+from vision.reader.reader import Reader
 from vision.reading import Image
 from vision.simulator import LOOKS, Tray
 from vision.tracker import Tracker
@@ -155,7 +155,7 @@ def _play(args: argparse.Namespace, seed: int) -> Counter[str]:
 
 
 def main(argv: Sequence[str] = ()) -> int:
-    parser = argparse.ArgumentParser(prog="python -m scripts.fixed_table", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m scripts.trials.fixed_table", description=__doc__)
     parser.add_argument("--tables", type=int, default=100)
     parser.add_argument("--throws", type=int, default=30, help="at each table")
     parser.add_argument("--first-seed", type=int, default=1000, help="tables below 1000 are for tuning")

@@ -1,4 +1,4 @@
-"""Play seeded whole games through frames and mock pins alone: python -m scripts.simulate_games [SEED...].
+"""Play seeded whole games through frames and mock pins alone: python -m scripts.trials.simulate_games [SEED...].
 
 Each game is checked, after every move, against the simulated players' own record of their throws and presses.
 """
@@ -15,9 +15,9 @@ from pathlib import Path
 import cv2
 
 from engine.state import State
-from scripts.jobs import play_all
-from scripts.simulated_players import Disagreement, Players
-from scripts.simulated_room import Room
+from scripts.trials.jobs import play_all
+from scripts.trials.simulated_players import Disagreement, Players
+from scripts.trials.simulated_room import Room
 
 GAMES = 20
 
@@ -56,7 +56,7 @@ def _figures(tally: Counter[str], mishaps: Counter[str]) -> str:
 
 
 def main(argv: Sequence[str] = ()) -> int:
-    parser = argparse.ArgumentParser(prog="python -m scripts.simulate_games", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m scripts.trials.simulate_games", description=__doc__)
     parser.add_argument("seeds", nargs="*", type=int, metavar="SEED", help=f"default: 0 to {GAMES - 1}")
     parser.add_argument("--jobs", type=int, default=1, choices=range(1, 65), metavar="N", help="games played at once")
     args = parser.parse_args(argv)

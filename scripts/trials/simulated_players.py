@@ -5,11 +5,11 @@ from collections import Counter
 
 from engine.actions import Action, Buy, Claim, Decline, Hold, New, Pass, Stand, Throw
 from engine.dice import ascending
-from engine.mending import next_thrower
+from engine.fixes import next_thrower
 from engine.rules import apply, buyers, start, swaps_for
 from engine.scoring import is_poker, points
 from engine.state import TARGET, Phase, State
-from scripts.simulated_room import Room
+from scripts.trials.simulated_room import Room
 from vision.simulator import TrayDie
 
 NAMES = ("Anna", "Boris", "Vera", "Gleb", "Dina", "Egor")

@@ -4,13 +4,13 @@ import random
 from pathlib import Path
 from typing import Any
 
-from hardware.mock import SIX_SEATS, MockBoard
-from hardware.panel import Panel
-from hardware.pins import Part
+from hardware.panel.mock import SIX_SEATS, MockBoard
+from hardware.panel.panel import Panel
+from hardware.panel.pins import Part
+from pi_table.camera.worker import CameraWorker
 from pi_table.clock import ManualClock
-from pi_table.eye import Eye
 from pi_table.store import Store
-from pi_table.table import Table
+from pi_table.writer.table import Table
 from vision.simulator import LOOKS, Tray
 
 DROPPED_FRAMES = 0.05
@@ -31,7 +31,7 @@ class Room:
         self.table = Table(self._store, self.clock)
         self._panel = Panel(SIX_SEATS, self.board.factory, wake=self.table.wake)
         self.table.attach_panel(self._panel)
-        self._eye = self.table.eye = Eye(self.table)
+        self._camera_worker = self.table.camera_worker = CameraWorker(self.table)
 
     def close(self) -> None:
         self.table.close()
@@ -73,5 +73,5 @@ class Room:
         if self.tray.impacts(self.clock.now) and self._has_sensor:
             self.board.knock()
         if self._random.random() >= DROPPED_FRAMES:
-            self._eye.see(self.tray.frame(self.clock.now), self.clock.now)
+            self._camera_worker.see(self.tray.frame(self.clock.now), self.clock.now)
         self.table.step()

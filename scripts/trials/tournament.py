@@ -19,7 +19,7 @@ from engine.odds.advice import Kind, deciders
 from engine.odds.players import PLAYERS, Player, greedy
 from engine.odds.solution import Solution
 from engine.state import Phase, State
-from pi_table.analysis.solution import load
+from pi_table.game.analysis.solution import load
 
 ENTRANTS: dict[str, Player] = {**{strength.value: player for strength, player in PLAYERS.items()}, "greedy": greedy}
 PLANS_KEPT = 30_000

@@ -3,7 +3,7 @@ from contextlib import closing
 import pytest
 
 from scripts.dashboard.browser import LANDSCAPE, NO_CHROMIUM, chromium, find_chromium, new_page
-from scripts.dashboard.site import Site
+from scripts.dashboard.site import ServedTable
 from tests.browser.kit import watch_for_faults
 from tests.conftest import missing
 
@@ -19,7 +19,7 @@ def browser():
 @pytest.fixture
 def site(tmp_path):
     """A served table with no camera and no buttons. `site.open(...)` restarts it with them."""
-    with closing(Site(tmp_path / "data")) as served:
+    with closing(ServedTable(tmp_path / "data")) as served:
         served.open()
         yield served
 

@@ -7,11 +7,11 @@ from functools import partial
 import pytest
 from playwright.sync_api import expect
 
-from pi_table.analysis.computer import Computer
+from pi_table.game.analysis.computer import Computer
 from pi_table.web import texts
 from scripts.dashboard.browser import PHONE
 from tests.browser.kit import assert_accessible, enter, expect_scores, failing_requests, tap
-from tests.game_kit import HANDS
+from tests.support.game_kit import HANDS
 
 HOSTILE_NAME = "<img src=x onerror=alert(1)>"
 

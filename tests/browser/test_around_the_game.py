@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
-from scripts.dashboard.site import Site
+from scripts.dashboard.site import ServedTable
 from tests.browser.kit import expect_scores, failing_requests, tap
 
 
@@ -93,7 +93,7 @@ def test_a_backup_from_the_page_restores_on_another_table(site, screen, tmp_path
         page.get_by_role("link", name="Download a backup").click()
     download.value.save_as(tmp_path / "backup.zip")
 
-    with closing(Site(tmp_path / "other")) as other:
+    with closing(ServedTable(tmp_path / "other")) as other:
         other.open()
         page.goto(other.url("/setup"))
         chooser, outcome = page.locator("#backup-file"), page.locator("#restored")

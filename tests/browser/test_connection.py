@@ -3,7 +3,7 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
-from scripts.bench_page import BUDGET_KB, first_load_bytes
+from scripts.benchmarks.page import BUDGET_KB, first_load_bytes
 from scripts.dashboard.scenes import FAMILIES
 from scripts.dashboard.wifi import WiFi
 from tests.browser.kit import expect_scores, failing_requests, pause, tap

@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from pi_table.eye import Eye
+from pi_table.camera.worker import CameraWorker
 from tests.browser.kit import enter, expect_scores, tap
 from vision import events
 from vision.reading import Reading
@@ -159,13 +159,13 @@ def test_the_demo_is_played_through_pixels_and_mock_pins(site, screen):
     site.open(demo=True)
     site.start("Anna", "Boris")
     site.turn(6, 6, 6, 1, 2)
-    site.table.eye = eye = Eye(site.table)
+    site.table.camera_worker = camera_worker = CameraWorker(site.table)
 
     def film(seconds):
         end = site.clock.now + seconds
         while site.clock.now < end:
             frame = site.simulated.read()
-            eye.see(frame.image, frame.t)
+            camera_worker.see(frame.image, frame.t)
             site.table.step()
 
     def press_pin(*button, press=site.simulated.press):

@@ -5,7 +5,7 @@ import pytest
 from scripts.dashboard import scenes
 from scripts.dashboard.browser import LANDSCAPE, PHONE, SIZES
 from scripts.dashboard.layout import layout_faults
-from scripts.screenshots import TOURS
+from scripts.pictures.screenshots import TOURS
 from tests.browser.kit import assert_accessible
 
 

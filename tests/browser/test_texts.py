@@ -9,7 +9,7 @@ import pytest
 from engine.actions import Strength
 from engine.scoring import Combination
 from pi_table.web import texts
-from tests.web_kit import app_of
+from tests.support.web_kit import app_of
 from vision.reading import DOUBTS
 
 ROOT = Path(__file__).resolve().parents[2]

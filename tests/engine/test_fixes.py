@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.game_kit import Play
+from tests.support.game_kit import Play
 
 
 @pytest.fixture

@@ -20,9 +20,9 @@ from engine.odds.solving import sweeps
 from engine.rules import apply, swaps_for
 from engine.shop import Swap
 from engine.state import Phase
-from pi_table.analysis.solution import TABLE_FILE, load, solution
-from scripts.tournament import interval, match
-from tests.game_kit import Play
+from pi_table.game.analysis.solution import TABLE_FILE, load, solution
+from scripts.trials.tournament import interval, match
+from tests.support.game_kit import Play
 
 
 @cache

@@ -4,7 +4,7 @@ from random import Random
 
 from engine import IllegalAction, action_to_json, legal_actions, parse_action, play
 from engine.actions import Buy, Claim, Correct, Handover, Retract, Undo
-from tests.plain_rules import plain_game
+from tests.support.plain_rules import plain_game
 
 
 def random_games(count):

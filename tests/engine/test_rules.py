@@ -4,7 +4,7 @@ import pytest
 
 from engine import legal_actions
 from engine.rules import buyers, swaps_for
-from tests.game_kit import Play
+from tests.support.game_kit import Play
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ from itertools import combinations_with_replacement
 import pytest
 
 from engine.scoring import combination, is_poker, points
-from tests.plain_rules import plain_points
+from tests.support.plain_rules import plain_points
 
 ALL_HANDS = list(combinations_with_replacement(range(1, 7), 5))
 

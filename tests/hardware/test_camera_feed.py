@@ -4,9 +4,9 @@ import threading
 import numpy as np
 import pytest
 
-from hardware.camera import Frame
+from hardware.cameras.camera import Frame
+from hardware.cameras.feed import MOST_THREADS, CameraFeed
 from hardware.errors import CameraError
-from hardware.feed import MOST_THREADS, CameraFeed
 from pi_table.clock import ManualClock
 
 PATIENCE = 20  # Real seconds; only a failing test waits that long.

@@ -7,9 +7,9 @@ from unittest.mock import MagicMock
 
 import pytest
 
-from hardware import gpio
 from hardware.errors import PanelError
-from hardware.panel import Panel, Pins, open_factory
+from hardware.panel import gpio
+from hardware.panel.panel import Panel, Pins, open_factory
 
 PI_5_REVISION = 0xD04170
 

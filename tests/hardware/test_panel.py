@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hardware.mock import SIX_SEATS, MockBoard
-from hardware.panel import Lights, Panel, Pins
+from hardware.panel.mock import SIX_SEATS, MockBoard
+from hardware.panel.panel import Lights, Panel, Pins
 from pi_table.clock import ManualClock
 
 MS = 0.001

@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 import pytest
 
-from hardware.camera import VideoFile, open_camera
+from hardware.cameras.camera import VideoFile, open_camera
+from hardware.cameras.feed import CameraFeed
 from hardware.errors import CameraError
-from hardware.feed import CameraFeed
 from pi_table.clock import ManualClock
 
 
@@ -72,7 +72,7 @@ def test_a_bad_video_gives_one_clear_error_and_no_noise(tmp_path):
             (tmp_path / name).write_bytes(content)
     # In a process of its own, as FFmpeg takes its log level only once.
     program = (
-        "import sys; from hardware.camera import VideoFile, CameraError\n"
+        "import sys; from hardware.cameras.camera import VideoFile, CameraError\n"
         "for name in sys.argv[1:]:\n"
         "    try: VideoFile(name)\n"
         "    except CameraError as error: print(error)"
@@ -109,6 +109,6 @@ def test_any_other_camera_name_is_a_video(video):
 
 
 def test_importing_the_devices_loads_no_heavy_library():
-    program = "import sys, hardware.feed, hardware.panel, pi_table.config; print(*sys.modules)"
+    program = "import sys, hardware.cameras.feed, hardware.panel.panel, pi_table.config.config; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout.split()
     assert not {"cv2", "numpy", "gpiozero", "picamera2", "lgpio"} & set(loaded)

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 import pytest
 
-from hardware import webcam
-from hardware.camera import CameraOpener, CameraTuning, open_camera
+from hardware.cameras import webcam
+from hardware.cameras.camera import CameraOpener, CameraTuning, open_camera
 from hardware.errors import CameraError
 from pi_table.clock import ManualClock
 

@@ -5,12 +5,12 @@ from contextlib import closing
 import pytest
 
 from engine.errors import Refusal
-from hardware.panel import Panel
+from hardware.panel.panel import Panel
+from pi_table.camera.worker import CameraWorker
 from pi_table.clock import ManualClock
 from pi_table.demo import SimulatedTable
-from pi_table.eye import Eye
 from pi_table.store import Store
-from pi_table.table import Table
+from pi_table.writer.table import Table
 
 
 class Demo:
@@ -20,7 +20,7 @@ class Demo:
         self.camera = self.simulated.open_camera()
         self.panel = Panel(self.simulated.pins, self.simulated.factory, wake=table.wake)
         table.attach_panel(self.panel)
-        table.eye = Eye(table)
+        table.camera_worker = CameraWorker(table)
 
     def _sleep(self, seconds):
         self.clock.now += seconds
@@ -32,7 +32,7 @@ class Demo:
         end = self.clock.now + seconds
         while self.clock.now < end:
             frame = self.camera.read()
-            self.table.eye.see(frame.image, frame.t)
+            self.table.camera_worker.see(frame.image, frame.t)
             self.table.step()
         return self.table.view()
 

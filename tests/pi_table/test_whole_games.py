@@ -1,10 +1,10 @@
-"""Whole games through frames and mock pins alone. `python -m scripts.simulate_games` plays twenty."""
+"""Whole games through frames and mock pins alone. `python -m scripts.trials.simulate_games` plays twenty."""
 
 import pytest
 
 from engine.state import TARGET, Phase
-from scripts import simulate_games
-from scripts.simulate_games import play_game
+from scripts.trials import simulate_games
+from scripts.trials.simulate_games import play_game
 from vision.tracker import Tracker
 
 

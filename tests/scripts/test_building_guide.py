@@ -5,9 +5,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from hardware.panel import Pins
-from pi_table.config import default_config_text, load_config, parse_config
-from scripts import wiring
+from hardware.panel.panel import Pins
+from pi_table.config.config import default_config_text, load_config, parse_config
+from scripts.pictures import wiring
 
 
 def page(name):
@@ -16,8 +16,8 @@ def page(name):
 
 def test_the_diagram_and_the_pin_table_are_those_of_the_default_config():
     pins = load_config(None).pins
-    assert wiring.pin_table(pins) + "\n\n" in page("building.md"), "run python -m scripts.wiring"
-    assert wiring.diagram(pins) == page("images/wiring.svg"), "run python -m scripts.wiring"
+    assert wiring.pin_table(pins) + "\n\n" in page("building.md"), "run python -m scripts.pictures.wiring"
+    assert wiring.diagram(pins) == page("images/wiring.svg"), "run python -m scripts.pictures.wiring"
 
 
 def test_each_part_is_on_the_right_place_of_the_header():

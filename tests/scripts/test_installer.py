@@ -1,4 +1,4 @@
-"""The installer's own logic, in a scratch root whose Python is a stand-in. scripts.portability runs the real thing."""
+"""The installer's own logic, in a scratch root whose Python is a stand-in. The portability script runs it for real."""
 
 import os
 import shutil
@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from pi_table.config import load_config
+from pi_table.config.config import load_config
 from tests.conftest import missing
 
-INSTALL = Path(__file__).parents[1] / "scripts" / "install.sh"
+INSTALL = Path(__file__).parents[2] / "scripts" / "install.sh"
 PYTHON = """#!/bin/sh
 echo "${0##*/} $*" >> "$ROOT/calls"
 case "$*" in

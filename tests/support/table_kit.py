@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from hardware.mock import SIX_SEATS, MockBoard
-from hardware.panel import Panel
+from hardware.panel.mock import SIX_SEATS, MockBoard
+from hardware.panel.panel import Panel
+from pi_table.camera.worker import TrayView
 from pi_table.clock import ManualClock
-from pi_table.eye import Tray
 from pi_table.store import Store
-from pi_table.table import Table
+from pi_table.writer.table import Table
 from vision import events
 from vision.reading import Die, Reading
 
@@ -99,11 +99,11 @@ class Kit:
         self._report(events.Turned(self.clock(), tuple(sorted(dice)), _reading(dice)))
 
     def tray(self, **status):
-        self.table.report(Tray(events.Status(**status)), [], PICTURE)
+        self.table.report(TrayView(events.Status(**status)), [], PICTURE)
         self.table.step()
 
     def _report(self, event):
-        self.table.report(Tray(events.Status(), event.dice), [event], PICTURE)
+        self.table.report(TrayView(events.Status(), event.dice), [event], PICTURE)
         self.table.step()
 
 

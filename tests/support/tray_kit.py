@@ -4,7 +4,7 @@ import functools
 import random
 
 from vision.events import Throw
-from vision.reader import Reader
+from vision.reader.reader import Reader
 from vision.simulator import LOOKS, Tray
 from vision.tracker import Tracker
 

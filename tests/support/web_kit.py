@@ -4,7 +4,7 @@ import threading
 from contextlib import closing, contextmanager
 from dataclasses import replace
 
-from pi_table.config import load_config
+from pi_table.config.config import load_config
 from pi_table.web import create_app
 from pi_table.web.server import Server
 

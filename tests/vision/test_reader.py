@@ -7,14 +7,14 @@ import cv2
 import numpy as np
 import pytest
 
-from scripts import fixed_table
 from scripts.training import clutter, crowd, scene
-from tests.reader_kit import BLACK, GREEN, RED, SHAPE, WHITE, all_six, die, look, photo
+from scripts.trials import fixed_table
+from tests.support.reader_kit import BLACK, GREEN, RED, SHAPE, WHITE, all_six, die, look, photo
 from vision import PictureError, read_file, read_image
 from vision.annotate import AMBER, annotate
-from vision.finder import Finder
-from vision.network import WEIGHTS
-from vision.reader import Reader
+from vision.reader.finder import Finder
+from vision.reader.network import WEIGHTS
+from vision.reader.reader import Reader
 from vision.reading import DOUBTS
 
 ONE_TO_SIX = [1, 2, 3, 4, 5, 6]

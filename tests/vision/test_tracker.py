@@ -3,7 +3,7 @@
 import cv2
 import pytest
 
-from tests.tray_kit import Scene, throws
+from tests.support.tray_kit import Scene, throws
 from vision.events import Expectation, Reread, Throw, Turned
 from vision.simulator.paths import tumble
 

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 import pytest
 
-from tests.tray_kit import Scene, throws
+from tests.support.tray_kit import Scene, throws
 from vision.events import Expectation, Region, Turned
 from vision.simulator import LOOKS
 

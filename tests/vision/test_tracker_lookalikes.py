@@ -6,11 +6,11 @@ import cv2
 import numpy as np
 import pytest
 
-from tests.tray_kit import Scene, throws
+from tests.support.tray_kit import Scene, throws
 from vision import read_image
 from vision.colours import Palette, body_colours, difference
 from vision.events import Expectation, Reread
-from vision.reader import Reader
+from vision.reader.reader import Reader
 from vision.reading import Doubt, Reading
 from vision.simulator import LOOKS, Tray
 from vision.simulator.cube import Pose

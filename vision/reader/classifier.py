@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vision.inputs import CLOSE_FACE_PX, CROP_FACE_PX, Floats
-from vision.network import WEIGHTS, Network
-from vision.place import Place, answers_at
-from vision.pyramid import Pyramid
+from vision.reader.inputs import CLOSE_FACE_PX, CROP_FACE_PX, Floats
+from vision.reader.network import WEIGHTS, Network
+from vision.reader.place import Place, answers_at
+from vision.reader.pyramid import Pyramid
 
 HOPELESS = 0.03
 BEYOND_QUESTION = 0.985
@@ -99,7 +99,7 @@ def _distinct(faces: Sequence[Face]) -> list[Face]:
     return kept
 
 
-class Judge:
+class Classifier:
     def __init__(self) -> None:
         self._network = Network(WEIGHTS / "judge.onnx")
         self._counter = Network(WEIGHTS / "counter.onnx")

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from vision.inputs import CELL_PX, FINDER_FACE_PX, LARGEST_FACE_PX, SMALLEST_FACE_PX, Floats, finder_input
-from vision.network import WEIGHTS, Network
+from vision.reader.inputs import CELL_PX, FINDER_FACE_PX, LARGEST_FACE_PX, SMALLEST_FACE_PX, Floats, finder_input
+from vision.reader.network import WEIGHTS, Network
 from vision.reading import Image
 
 LEAST_CHANCE = 0.1

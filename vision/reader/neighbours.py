@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from vision.colours import body_colours, difference
-from vision.judge import Face
-from vision.place import Place
+from vision.reader.classifier import Face
+from vision.reader.place import Place
+from vision.reader.selection import CLEAR, SURELY_ABSENT
 from vision.reading import Die, Image
-from vision.verdict import CLEAR, SURELY_ABSENT
 
 SAME_MAKE, SAME_CLOTH = 0.12, 0.06
 """Differences of colour."""

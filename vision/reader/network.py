@@ -6,9 +6,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from vision.inputs import Floats
+from vision.reader.inputs import Floats
 
-WEIGHTS = Path(__file__).parent / "data"
+WEIGHTS = Path(__file__).parents[1] / "data"
 
 
 class Network:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.inputs import Floats, crop_input, cut, turned
-from vision.network import Network
-from vision.pyramid import Pyramid
+from vision.reader.inputs import Floats, crop_input, cut, turned
+from vision.reader.network import Network
+from vision.reader.pyramid import Pyramid
 
 BATCH = 16
 """At most this many crops go through a network at once, which bounds its memory."""

@@ -4,7 +4,7 @@ import math
 
 import cv2
 
-from vision.inputs import halved
+from vision.reader.inputs import halved
 from vision.reading import Image
 
 

@@ -6,15 +6,15 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from vision.company import beside, hinted, resized, without_stains
 from vision.errors import PictureError
-from vision.finder import Finder
-from vision.inputs import FINDER_FACE_PX, SMALLEST_FACE_PX
-from vision.judge import Face, Judge
-from vision.place import Place
-from vision.pyramid import Pyramid
+from vision.reader.classifier import Classifier, Face
+from vision.reader.finder import Finder
+from vision.reader.inputs import FINDER_FACE_PX, SMALLEST_FACE_PX
+from vision.reader.neighbours import beside, hinted, resized, without_stains
+from vision.reader.place import Place
+from vision.reader.pyramid import Pyramid
+from vision.reader.selection import PRESENT, SURELY_PRESENT, Selection, as_die, settle
 from vision.reading import Die, Image, Reading
-from vision.verdict import PRESENT, SURELY_PRESENT, Verdict, as_die, settle
 
 QUICK_PIXELS = 100_000
 """Levels no larger than this cost so little that they are always searched."""
@@ -42,7 +42,7 @@ class Reader:
 
     def __init__(self) -> None:
         self._finder = Finder()
-        self._judge = Judge()
+        self._judge = Classifier()
 
     def read(self, image: Image, *, die_size: float | None = None, expected: int | None = None) -> Reading:
         """The dice in a picture.
@@ -61,7 +61,7 @@ class Reader:
         expected: int | None,
         known_flat: Sequence[Face] = (),
         hints: Sequence[Die] = (),
-    ) -> Verdict:
+    ) -> Selection:
         """As `read`, with the faces behind the reading.
 
         Faces from earlier pictures show how a flat die leans. `hints` are places to look at, whatever the finder says.

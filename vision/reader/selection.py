@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.judge import Face
-from vision.leans import cocked
+from vision.reader.classifier import Face
+from vision.reader.tilt import cocked
 from vision.reading import Die, Doubt, Reading
 
 PRESENT = 0.5
@@ -26,7 +26,7 @@ CLEAR = 0.97
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Selection:
     """A reading, and those of its faces against which nothing speaks."""
 
     reading: Reading
@@ -115,7 +115,7 @@ def _flaw(face: Face, width: int, height: int, covered: float) -> str | None:
 
 def settle(
     faces: Sequence[Face], width: int, height: int, expected: int | None = None, known_flat: Sequence[Face] = ()
-) -> Verdict:
+) -> Selection:
     chosen: list[Face] = []
     losers: list[Face] = []
     flaws: dict[Face, str] = {}
@@ -142,4 +142,4 @@ def settle(
     chosen.sort(key=lambda face: (face.place.x, face.place.y))
     doubts = (Doubt(kind, face.place.x, face.place.y, face.place.size) for face, kind in flaws.items())
     dice = (as_die(face, covered=flaws.get(face) == "covered") for face in chosen)
-    return Verdict(Reading(tuple(dice), tuple(doubts)), [face for face in chosen if face not in flaws])
+    return Selection(Reading(tuple(dice), tuple(doubts)), [face for face in chosen if face not in flaws])

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from vision.inputs import Floats
-from vision.judge import Face
+from vision.reader.classifier import Face
+from vision.reader.inputs import Floats
 
 COCKED = math.sin(math.radians(19))
 COCKED_AT_A_TABLE = math.sin(math.radians(15))

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from vision.colours import Palette, difference
-from vision.inputs import Floats
+from vision.reader.inputs import Floats
 from vision.reading import Image, Mask
 from vision.tracking.thumbnails import Reference, despeckle, grow, is_imprint, joined, select, spans
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from vision.colours import Palette
 from vision.events import Region
-from vision.inputs import Floats
+from vision.reader.inputs import Floats
 from vision.reading import Die, Image, Mask
 from vision.tracking.hands import RIM, Foreground, Hands
 from vision.tracking.rolls import Roll

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from vision.events import Region
-from vision.judge import Face
-from vision.reader import Reader
+from vision.reader.classifier import Face
+from vision.reader.reader import Reader
 from vision.reading import Die, Doubt, Image, Reading
 
 _ALWAYS_GOOD_ENOUGH, _TIMES_WORSE = 0.07, 20  # Of the chance that a die is misread.

@@ -6,14 +6,14 @@ from contextlib import closing
 from functools import cached_property, partial
 from typing import Any
 
-from hardware.camera import Frame, open_camera
+from hardware.cameras.camera import Frame, open_camera
+from hardware.cameras.feed import CameraFeed
 from hardware.errors import CameraError, PanelError
-from hardware.feed import CameraFeed
-from hardware.gpio import is_pi
-from hardware.panel import Panel, open_factory
-from pi_table.checks.finding import Finding
-from pi_table.checks.machine import Port
-from pi_table.config import Config
+from hardware.panel.gpio import is_pi
+from hardware.panel.panel import Panel, open_factory
+from pi_table.cli.checks.finding import Finding
+from pi_table.cli.checks.machine import Port
+from pi_table.config.config import Config
 
 OPEN_SECONDS = 12.0
 STOP_THE_TABLE = "To test it here, stop the table first (on a Pi: sudo systemctl stop pi-table)."
@@ -28,7 +28,7 @@ _PICTURE_ADVICE = {
 _PIN_NOTICES = ("no_panel", "pin_", "gpio_", "lgpio_", "button_")
 
 
-class Devices:
+class DeviceChecks:
     """`table_running` says that a table holds the data folder, even if it does not answer on `port`."""
 
     def __init__(self, config: Config, port: Port, *, table_running: bool) -> None:
@@ -109,7 +109,7 @@ class Devices:
             return advice
         if self._config.camera == "none" or isinstance(self._shot, CameraError):
             return None
-        from pi_table.advice import advise
+        from pi_table.camera.advice import advise
         from vision import read_image
 
         image = self._shot[1].image

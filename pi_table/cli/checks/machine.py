@@ -14,8 +14,8 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
-from hardware.gpio import is_pi
-from pi_table.checks.finding import Finding
+from hardware.panel.gpio import is_pi
+from pi_table.cli.checks.finding import Finding
 from pi_table.errors import UserError
 
 LOW_ROOM_MB = 100

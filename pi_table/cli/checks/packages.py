@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
 
+from hardware.cameras.picamera import import_picamera2
 from hardware.errors import CameraError
-from hardware.gpio import is_pi
-from hardware.picamera import import_picamera2
-from pi_table.checks.finding import Finding
+from hardware.panel.gpio import is_pi
+from pi_table.cli.checks.finding import Finding
 
 MODULES = ("numpy", "cv2", "flask", "waitress", "gpiozero", "PIL.Image", "segno", "tqdm")
 SYSTEM_PACKAGES = Path("/usr/lib/python3/dist-packages")

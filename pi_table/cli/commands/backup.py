@@ -7,11 +7,11 @@ import time
 from pathlib import Path
 
 from engine import Refusal
-from pi_table.config import default_data_dir
+from pi_table.config.config import default_data_dir
 from pi_table.errors import UserError
 from pi_table.store import settings
 from pi_table.store.backup import write_backup
-from pi_table.store.visit import history_in
+from pi_table.store.read_only import history_in
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -3,10 +3,10 @@
 import argparse
 from contextlib import closing
 
-from hardware.panel import Panel
-from pi_table.config import default_data_dir, load_config
+from hardware.panel.panel import Panel
+from pi_table.cli.assembly import add_serving_arguments, clock, open_table, serve
+from pi_table.config.config import default_data_dir, load_config
 from pi_table.demo import SimulatedTable
-from pi_table.running import add_serving_arguments, clock, open_table, serve
 
 add_arguments = add_serving_arguments
 

@@ -10,11 +10,11 @@ from dataclasses import asdict, replace
 from functools import cache
 from pathlib import Path
 
-from pi_table.checks.devices import Devices
-from pi_table.checks.finding import Finding
-from pi_table.checks.machine import Port, check_data, check_permissions
-from pi_table.checks.packages import check_packages
-from pi_table.config import Config, default_config_path, default_data_dir, load_config
+from pi_table.cli.checks.devices import DeviceChecks
+from pi_table.cli.checks.finding import Finding
+from pi_table.cli.checks.machine import Port, check_data, check_permissions
+from pi_table.cli.checks.packages import check_packages
+from pi_table.config.config import Config, default_config_path, default_data_dir, load_config
 from pi_table.errors import UserError
 
 CHECKS = ("packages", "config", "permissions", "data", "port", "camera", "picture", "pins")
@@ -55,10 +55,10 @@ def _examine(args: argparse.Namespace) -> Iterator[tuple[str, Finding]]:
         return Port(config.host, config.port if args.port is None else args.port)
 
     @cache
-    def devices() -> Devices:
+    def devices() -> DeviceChecks:
         from pi_table.store import in_use
 
-        return Devices(config, port(), table_running=in_use(folder))
+        return DeviceChecks(config, port(), table_running=in_use(folder))
 
     checks: dict[str, Callable[[], Iterable[Finding]]] = {
         "packages": check_packages,

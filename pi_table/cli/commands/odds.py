@@ -13,8 +13,8 @@ from engine.odds.positions import ImpossiblePosition, turn_start
 from engine.odds.solution import is_exact
 from engine.shop import FIRST_SHOP
 from engine.state import THROWS_PER_TURN
-from pi_table.analysis.solution import load
 from pi_table.errors import UserError
+from pi_table.game.analysis.solution import load
 
 DIGITS = 4
 

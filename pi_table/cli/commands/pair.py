@@ -8,11 +8,11 @@ from pathlib import Path
 import segno
 
 from engine import Refusal
-from pi_table.config import default_config_path, default_data_dir, load_config
+from pi_table.config.config import default_config_path, default_data_dir, load_config
 from pi_table.errors import UserError
-from pi_table.network import table_urls
 from pi_table.store.devices import Devices
-from pi_table.store.visit import need_data_folder
+from pi_table.store.read_only import need_data_folder
+from pi_table.system.network import table_urls
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -3,12 +3,12 @@
 import argparse
 from contextlib import ExitStack, closing
 
-from hardware.camera import CameraOpener, is_live
+from hardware.cameras.camera import CameraOpener, is_live
 from hardware.errors import CameraError, PanelError
-from hardware.panel import Panel, open_factory
-from pi_table.config import default_config_path, default_data_dir, load_config
+from hardware.panel.panel import Panel, open_factory
+from pi_table.cli.assembly import add_serving_arguments, clock, open_table, serve
+from pi_table.config.config import default_config_path, default_data_dir, load_config
 from pi_table.errors import UserError
-from pi_table.running import add_serving_arguments, clock, open_table, serve
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

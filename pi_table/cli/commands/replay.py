@@ -9,8 +9,8 @@ from engine.errors import Refusal
 from engine.game import Game, play
 from engine.notation import parse_action, parse_json
 from engine.state import Phase, State
+from pi_table.config.textfile import read_text
 from pi_table.errors import UserError
-from pi_table.textfile import read_text
 
 MAX_RECORD_BYTES = 32_000_000
 

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from engine import Refusal
-from pi_table.config import default_data_dir
+from pi_table.config.config import default_data_dir
 from pi_table.errors import UserError
 from pi_table.store import Store, StoreError
 from pi_table.store.backup import Restore

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import cv2
 
-from hardware.camera import VideoFile
+from hardware.cameras.camera import VideoFile
 from hardware.errors import CameraError
 from pi_table.errors import UserError
 from vision.events import Throw, Values

@@ -12,7 +12,7 @@ from engine.odds.advice import Kind
 from engine.odds.review import Decision, review
 from engine.odds.solution import Solution, is_exact
 from engine.state import Phase, State
-from pi_table.analysis.solution import solution
+from pi_table.game.analysis.solution import solution
 
 DIGITS = 4
 HINTED_MOVES = 3

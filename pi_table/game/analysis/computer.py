@@ -9,12 +9,12 @@ from engine import Refusal, action_to_json
 from engine.actions import Action, Buy, Cancel, Claim, Decline, Hold, Seat, Source, Stand, Throw
 from engine.dice import FACES, HAND_SIZE, Dice, ascending
 from engine.state import Phase, State
-from pi_table.analysis.solution import solution
 from pi_table.clock import Clock
+from pi_table.game.analysis.solution import solution
 
 if TYPE_CHECKING:
     from engine.odds.advice import Move
-    from pi_table.table import Table
+    from pi_table.writer.table import Table
 
 PACE_SECONDS = 1.5
 """Between two moves, so that people can follow."""

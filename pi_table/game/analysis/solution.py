@@ -10,7 +10,7 @@ from engine import Refusal
 if TYPE_CHECKING:
     from engine.odds.solution import Solution
 
-TABLE_FILE = Path(__file__).parents[1] / "data" / "odds.npy"
+TABLE_FILE = Path(__file__).parents[2] / "data" / "odds.npy"
 
 _loading = threading.Lock()
 

@@ -18,19 +18,19 @@ from tempfile import TemporaryDirectory
 import cv2
 
 from engine import Refusal
-from hardware.panel import Panel
-from pi_table.analysis.computer import Computer
+from hardware.panel.panel import Panel
+from pi_table.camera.worker import CameraWorker
 from pi_table.clock import ManualClock
-from pi_table.config import load_config
+from pi_table.config.config import load_config
 from pi_table.demo import SimulatedTable
-from pi_table.eye import Eye
+from pi_table.game.analysis.computer import Computer
 from pi_table.store import Store
-from pi_table.table import Table
 from pi_table.web import create_app
 from pi_table.web.server import Server
-from scripts.endurance.client import HOST, Failure, Screen, fetch
-from scripts.endurance.player import NAMES, Json
-from scripts.endurance.process import Usage, usage
+from pi_table.writer.table import Table
+from scripts.trials.endurance.client import HOST, Failure, Screen, fetch
+from scripts.trials.endurance.player import NAMES, Json
+from scripts.trials.endurance.process import Usage, usage
 
 MEMORY_LIMIT_MB = 250
 GROWTH_LIMIT = 1.02
@@ -48,7 +48,7 @@ class Evening:
     def __init__(self, table: Table, clock: ManualClock, port: int, hands: SimulatedTable) -> None:
         self.counts = Counter[str]()
         self._table, self._clock, self._port, self._hands = table, clock, port, hands
-        self._eye = table.eye = Eye(table)
+        self._camera_worker = table.camera_worker = CameraWorker(table)
         self._computer = Computer(table, clock)
         self._random = Random(1)
         self._screens: deque[Screen] = deque()
@@ -126,7 +126,7 @@ class Evening:
         while self._clock.now < end:
             self._clock.now += 1 / FPS
             frame = self._hands.read()
-            self._eye.see(frame.image, frame.t)
+            self._camera_worker.see(frame.image, frame.t)
             self._table.step()
             self._computer.step()
             self.counts["frames"] += 1

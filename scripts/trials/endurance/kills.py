@@ -12,9 +12,9 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 from engine import Game, parse_action
-from scripts.endurance.client import Failure, Screen, ask, fetch
-from scripts.endurance.player import Json, random_action
-from scripts.endurance.process import TableProcess
+from scripts.trials.endurance.client import Failure, Screen, ask, fetch
+from scripts.trials.endurance.player import Json, random_action
+from scripts.trials.endurance.process import TableProcess
 
 LONGEST_PLAY_SECONDS = 0.15
 SHARE_KILLED_WHILE_STARTING = 0.2

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Self
 
 from pi_table import cli
-from scripts.endurance.client import HOST, PATIENCE_SECONDS, Failure
+from scripts.trials.endurance.client import HOST, PATIENCE_SECONDS, Failure
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class TableProcess:
         self._output = folder / "output.txt"
         self._output.write_text("")
         context = multiprocessing.get_context("forkserver")
-        context.set_forkserver_preload(["pi_table.commands.play", __name__])
+        context.set_forkserver_preload(["pi_table.cli.commands.play", __name__])
         self._process = context.Process(target=_run, args=(play_arguments(folder), self._output), daemon=True)
         self._process.start()
         assert self._process.pid

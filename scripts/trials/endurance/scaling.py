@@ -13,13 +13,13 @@ from tempfile import TemporaryDirectory
 from flask.testing import FlaskClient
 
 from engine import parse_action, play
-from pi_table.config import load_config
+from pi_table.config.config import load_config
 from pi_table.store import Store
 from pi_table.store.summary import Summary, replay, summarise, to_line
-from pi_table.table import Table
 from pi_table.web import create_app
-from scripts.endurance.client import Failure
-from scripts.endurance.player import Json, random_game
+from pi_table.writer.table import Table
+from scripts.trials.endurance.client import Failure
+from scripts.trials.endurance.player import Json, random_game
 
 HISTORY_ROUTES = ("/api/games", "/api/games/1", "/api/names", "/api/fairness")
 

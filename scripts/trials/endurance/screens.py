@@ -10,9 +10,9 @@ from random import Random
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from scripts.endurance.client import Failure, Screen, ask
-from scripts.endurance.player import random_action
-from scripts.endurance.process import TableProcess, usage
+from scripts.trials.endurance.client import Failure, Screen, ask
+from scripts.trials.endurance.player import random_action
+from scripts.trials.endurance.process import TableProcess, usage
 
 LIVE_SCREENS = 20
 STALLED_SCREENS = 5

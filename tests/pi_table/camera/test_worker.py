@@ -8,11 +8,11 @@ import cv2
 import numpy as np
 import pytest
 
-from hardware.camera import Frame
+from hardware.cameras.camera import Frame
+from hardware.cameras.feed import CameraFeed
 from hardware.errors import CameraError
-from hardware.feed import CameraFeed
-from pi_table.advice import advise
-from pi_table.eye import Eye
+from pi_table.camera.advice import advise
+from pi_table.camera.worker import CameraWorker
 from vision import read_image
 from vision.simulator import Tray
 
@@ -25,8 +25,10 @@ class Rig:
     def __init__(self, kit):
         self.kit, self.tray = kit, Tray(1, now=kit.clock())
         self._frames, self._seen, self._closed = queue.Queue(), threading.Semaphore(0), threading.Semaphore(0)
-        self.eye = kit.table.eye = Eye(kit.table, CameraFeed(lambda: self, kit.clock, retry_seconds=0))
-        see = self.eye.see
+        self.camera_worker = kit.table.camera_worker = CameraWorker(
+            kit.table, CameraFeed(lambda: self, kit.clock, retry_seconds=0)
+        )
+        see = self.camera_worker.see
 
         def see_and_tell(image, t):
             try:
@@ -34,8 +36,8 @@ class Rig:
             finally:
                 self._seen.release()
 
-        self.eye.see = see_and_tell
-        self.eye.start()
+        self.camera_worker.see = see_and_tell
+        self.camera_worker.start()
 
     def read(self):
         if isinstance(frame := self._frames.get(), Exception):
@@ -67,7 +69,7 @@ class Rig:
 
     def end(self):
         self._frames.put(None)
-        self.eye.close()
+        self.camera_worker.close()
 
 
 @pytest.fixture
@@ -85,7 +87,7 @@ def test_a_failed_camera_gets_a_notice_and_recovers_without_counting_the_dice_th
     rig.throw()
     kit.advance(4)
     assert [notice["code"] for notice in kit["notices"]] == [code]
-    assert rig.eye.picture(annotated=False) is None
+    assert rig.camera_worker.picture(annotated=False) is None
 
     kit.throw(*rig.tray.values)
     kit.tap("hold", 0)
@@ -96,7 +98,7 @@ def test_a_failed_camera_gets_a_notice_and_recovers_without_counting_the_dice_th
     assert (kit["notices"], kit["throws"], kit["question"]) == ([], 1, None)
     rig.film(rig.throw())
     assert (kit["throws"], kit["hand"]) == (2, list(rig.tray.values))
-    assert rig.eye.picture(annotated=True) != rig.eye.picture(annotated=False)
+    assert rig.camera_worker.picture(annotated=True) != rig.camera_worker.picture(annotated=False)
 
 
 def test_one_bad_frame_does_not_blind_the_table(kit, rig, caplog):

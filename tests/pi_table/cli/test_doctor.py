@@ -9,16 +9,16 @@ from unittest.mock import MagicMock
 import cv2
 import pytest
 
-from hardware import picamera, webcam
-from hardware.camera import Frame
+from hardware.cameras import picamera, webcam
+from hardware.cameras.camera import Frame
 from hardware.errors import CameraError, PanelError
-from hardware.mock import MockBoard
-from pi_table.checks import devices, machine
+from hardware.panel.mock import MockBoard
 from pi_table.cli import main
+from pi_table.cli.checks import devices, machine
 from pi_table.clock import ManualClock
-from pi_table.config import load_config
+from pi_table.config.config import load_config
 from pi_table.store import Store
-from tests.process_kit import serving
+from tests.support.process_kit import serving
 from vision.simulator import Tray
 
 
@@ -68,7 +68,7 @@ def test_a_sound_table_passes_every_check_and_nothing_is_left_behind(doctor, mon
 
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere this would open the machine's own camera")
 def test_no_camera_is_told_from_a_numpy_mismatch(doctor, monkeypatch, tmp_path):
-    monkeypatch.setattr("hardware.camera.is_pi", lambda: False)
+    monkeypatch.setattr("hardware.cameras.camera.is_pi", lambda: False)
     assert doctor("camera picture") == ["fault camera_missing", "skipped no_picture"]
     assert "Plug in" in doctor.said
 
@@ -105,7 +105,7 @@ def test_a_camera_that_hangs_does_not_hang_the_doctor(doctor, monkeypatch):
     freed = threading.Event()
     monkeypatch.setattr(devices, "open_camera", lambda *_: freed.wait())
     monkeypatch.setattr(devices, "time", SimpleNamespace(monotonic=iter(range(0, 10**6, 5)).__next__))
-    monkeypatch.setattr("hardware.feed.STALLED_SECONDS", 0)
+    monkeypatch.setattr("hardware.cameras.feed.STALLED_SECONDS", 0)
     assert doctor("camera") == ["fault camera_stalled"]
     freed.set()
 
@@ -121,7 +121,7 @@ def test_a_poor_picture_gets_advice(doctor, monkeypatch, spoil, code):
 def test_a_broken_package_is_named_and_the_other_checks_still_run(doctor, monkeypatch):
     fit_camera(monkeypatch, photo_of_dice())
     monkeypatch.setitem(sys.modules, "segno", None)
-    monkeypatch.setitem(sys.modules, "pi_table.advice", None)
+    monkeypatch.setitem(sys.modules, "pi_table.camera.advice", None)
     assert doctor("packages picture pins")[-3:] == ["fault package_broken", "fault check_failed", "ok pins_ok"]
     assert "segno" in doctor.said
 

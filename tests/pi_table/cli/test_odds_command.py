@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from pi_table.cli import main
-from tests.game_kit import Play
+from tests.support.game_kit import Play
 
 
 @pytest.fixture
@@ -88,6 +88,6 @@ def test_bad_input_gets_one_line_with_the_cause(capsys, words, cause):
 def test_nothing_is_loaded_until_it_is_needed():
     script = (
         "import sys, engine; assert 'numpy' not in sys.modules;"
-        "import pi_table.analysis.computer, pi_table.web; assert 'engine.odds' not in sys.modules"
+        "import pi_table.game.analysis.computer, pi_table.web; assert 'engine.odds' not in sys.modules"
     )
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0

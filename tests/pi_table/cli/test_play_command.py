@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.process_kit import pi_table, serving
+from tests.support.process_kit import pi_table, serving
 
 
 def open_a_game(table):

@@ -12,7 +12,7 @@ import PIL.Image
 import pytest
 
 from pi_table.cli import main
-from tests.reader_kit import die, photo
+from tests.support.reader_kit import die, photo
 
 TURN_FOR_ORIENTATION = {
     2: PIL.Image.Transpose.FLIP_LEFT_RIGHT,

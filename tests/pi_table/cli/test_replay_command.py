@@ -5,7 +5,7 @@ import pytest
 
 from pi_table.cli import main
 
-RECORD = Path(__file__).parent / "records" / "short-game.jsonl"
+RECORD = Path(__file__).parents[2] / "fixtures" / "records" / "short-game.jsonl"
 TEXT = RECORD.read_text(encoding="utf-8")
 
 

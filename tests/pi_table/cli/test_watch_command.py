@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from pi_table.cli import main
-from scripts.bench_watch import film_a_turn
+from scripts.benchmarks.watch import film_a_turn
 
 KINDS = ["plain", "quick", "same-value", "slide", "bump", "camera-nudge", "hover", "lamp", "missed-tray", "one-by-one"]
 

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hardware.camera import CameraTuning
-from hardware.panel import Pins
-from pi_table.config import (
+from hardware.cameras.camera import CameraTuning
+from hardware.panel.panel import Pins
+from pi_table.config.config import (
     Config,
     default_config_path,
     default_config_text,
@@ -17,7 +17,7 @@ from pi_table.config import (
 )
 from pi_table.errors import UserError
 
-FORMAT_1 = Path(__file__).parent / "fixtures" / "format-1" / "config.toml"
+FORMAT_1 = Path(__file__).parents[2] / "fixtures" / "format-1" / "config.toml"
 DEFAULTS = tomllib.loads(default_config_text())
 KEYS = [(section, key) for section, keys in DEFAULTS.items() if isinstance(keys, dict) for key in keys]
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pi_table.config.textfile import decode, read_text
 from pi_table.errors import UserError
-from pi_table.textfile import decode, read_text
 
 LINES = st.lists(st.text('a1 {"яĊഊ骰🎲\u2028'), max_size=5)
 

@@ -7,13 +7,13 @@ import pytest
 
 from engine import Refusal
 from engine.actions import Source, Throw
-from pi_table.analysis import computer as module
-from pi_table.analysis.computer import MENDING_SECONDS, PACE_SECONDS, RETRY_SECONDS, Computer
-from pi_table.config import load_config
+from pi_table.config.config import load_config
+from pi_table.game.analysis import computer as module
+from pi_table.game.analysis.computer import MENDING_SECONDS, PACE_SECONDS, RETRY_SECONDS, Computer
 from pi_table.store import Store
-from pi_table.table import Table
 from pi_table.web import create_app
-from tests.game_kit import HANDS
+from pi_table.writer.table import Table
+from tests.support.game_kit import HANDS
 
 TICK = 0.05
 

@@ -3,9 +3,9 @@ from random import Random
 import pytest
 
 from engine import parse_action, play
-from pi_table import fairness
-from scripts.endurance.player import random_game
-from tests.web_kit import app_of
+from pi_table.game import fairness
+from scripts.trials.endurance.player import random_game
+from tests.support.web_kit import app_of
 
 
 def counts(kit, query=""):

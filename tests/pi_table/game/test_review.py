@@ -12,12 +12,12 @@ from engine.odds.players import easy, medium, strong
 from engine.odds.review import review
 from engine.shop import Swap
 from engine.state import Phase
-from pi_table.analysis import aids
-from pi_table.analysis.solution import solution
-from pi_table.config import load_config
+from pi_table.config.config import load_config
+from pi_table.game.analysis import aids
+from pi_table.game.analysis.solution import solution
 from pi_table.web import create_app
-from scripts.tournament import play_game
-from tests.game_kit import HANDS, Play
+from scripts.trials.tournament import play_game
+from tests.support.game_kit import HANDS, Play
 
 
 def reviewed(game):

@@ -3,7 +3,7 @@
 import pytest
 
 from engine import IllegalAction
-from pi_table import tones
+from pi_table.panel import tones
 
 ANNA, VERA, BORIS = range(3)
 

@@ -8,8 +8,8 @@ import pytest
 
 from pi_table.cli import main
 from pi_table.store import Settings, Store
-from tests.store_kit import OPENED, commit, commit_games, no_room, records
-from tests.web_kit import app_of, refusal
+from tests.support.store_kit import OPENED, commit, commit_games, no_room, records
+from tests.support.web_kit import app_of, refusal
 
 
 @pytest.fixture

@@ -12,10 +12,10 @@ import pytest
 
 from pi_table.cli import main
 from pi_table.store import Settings
-from tests.store_kit import codes
-from tests.table_kit import Kit
+from tests.support.store_kit import codes
+from tests.support.table_kit import Kit
 
-FIXTURES = Path(__file__).parent / "fixtures" / "format-1"
+FIXTURES = Path(__file__).parents[2] / "fixtures" / "format-1"
 
 # Анна: +5, -1 for a die, +4 for a poker of twos. Boris: -4 after her swap, then +6.
 GAME_2 = {"players": ["Анна", "=Boris 🎲"], "scores": [8, 2], "shop": [2, 3, 4], "active": 0, "hand": [1, 2, 3, 3, 6]}

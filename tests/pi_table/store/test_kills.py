@@ -10,11 +10,11 @@ from contextlib import closing
 
 import pytest
 
-from scripts.endurance import kills
-from scripts.endurance.client import Screen, ask
-from scripts.endurance.process import play_arguments, port_in
+from scripts.trials.endurance import kills
+from scripts.trials.endurance.client import Screen, ask
+from scripts.trials.endurance.process import play_arguments, port_in
 from tests.conftest import missing
-from tests.store_kit import OPENED
+from tests.support.store_kit import OPENED
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these trials use Linux's process tools")
 

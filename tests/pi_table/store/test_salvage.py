@@ -10,7 +10,7 @@ import pytest
 
 from pi_table.store import Store, files
 from pi_table.store import store as store_module
-from tests.store_kit import OPENED, codes, commit, commit_games, no_room, records, throw
+from tests.support.store_kit import OPENED, codes, commit, commit_games, no_room, records, throw
 
 PAGE = 4096
 

@@ -11,8 +11,8 @@ import pytest
 from engine import Refusal
 from pi_table.errors import UserError
 from pi_table.store import Settings, Store, StoreError, database, in_use, misreads
-from scripts.endurance.scaling import long_game, whole_games
-from tests.store_kit import NEW, OPENED, codes, commit, contents, no_room, records, throw
+from scripts.trials.endurance.scaling import long_game, whole_games
+from tests.support.store_kit import NEW, OPENED, codes, commit, contents, no_room, records, throw
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from contextlib import suppress
 import pytest
 
 from pi_table.clock import ManualClock
-from pi_table.watchdog import Watchdog
+from pi_table.system.watchdog import Watchdog
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="systemd runs only on Linux")
 

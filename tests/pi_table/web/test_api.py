@@ -8,10 +8,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from pi_table.eye import Eye
-from tests.store_kit import NEW, no_room
-from tests.table_kit import PICTURE
-from tests.web_kit import app_of, refusal
+from pi_table.camera.worker import CameraWorker
+from tests.support.store_kit import NEW, no_room
+from tests.support.table_kit import PICTURE
+from tests.support.web_kit import app_of, refusal
 
 
 @pytest.fixture
@@ -117,10 +117,10 @@ def test_a_notice_of_the_store_can_be_dismissed(kit):
 
 
 def test_pictures_are_served_once_there_are_any(kit, client):
-    kit.table.eye = Eye(kit.table)
+    kit.table.camera_worker = CameraWorker(kit.table)
     assert refusal(client.get("/api/camera.jpg")) == refusal(client.get("/api/question.jpg")) == (404, "no_picture")
     kit.start("Anna", "Boris")
-    kit.table.eye.see(PICTURE, kit.clock())
+    kit.table.camera_worker.see(PICTURE, kit.clock())
     kit.sees(1, 2, 3, 4, 4, sure=False)
     for path in ("/api/camera.jpg", "/api/camera.jpg?annotated=1", "/api/question.jpg"):
         picture = client.get(path)

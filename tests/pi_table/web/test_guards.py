@@ -4,8 +4,8 @@ import socket
 
 import pytest
 
-from tests.store_kit import NEW
-from tests.web_kit import app_of, device, refusal
+from tests.support.store_kit import NEW
+from tests.support.web_kit import app_of, device, refusal
 
 
 @pytest.fixture

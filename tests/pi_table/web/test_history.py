@@ -7,8 +7,8 @@ import json
 import pytest
 
 from pi_table.cli import main
-from tests.store_kit import commit_games
-from tests.web_kit import app_of, device, refusal
+from tests.support.store_kit import commit_games
+from tests.support.web_kit import app_of, device, refusal
 
 
 @pytest.fixture

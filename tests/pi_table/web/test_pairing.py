@@ -6,11 +6,11 @@ import cv2
 import numpy as np
 import pytest
 
-from pi_table import network
 from pi_table.cli import main
 from pi_table.store import devices
-from tests.store_kit import NEW, codes, contents
-from tests.web_kit import app_of, device, paired, refusal
+from pi_table.system import network
+from tests.support.store_kit import NEW, codes, contents
+from tests.support.web_kit import app_of, device, paired, refusal
 
 OPEN_TO_ALL = {
     *("state", "events", "pair", "names", "fairness", "games", "games/1", "games/1.csv", "games/1.jsonl"),

@@ -11,10 +11,10 @@ import pytest
 from pi_table.errors import UserError
 from pi_table.web import streams
 from pi_table.web.server import Server
-from scripts.endurance.client import HOST, Failure, Screen, ask
-from scripts.endurance.screens import come_and_go, delays
-from tests.store_kit import NEW
-from tests.web_kit import app_of, device, refusal, serving
+from scripts.trials.endurance.client import HOST, Failure, Screen, ask
+from scripts.trials.endurance.screens import come_and_go, delays
+from tests.support.store_kit import NEW
+from tests.support.web_kit import app_of, device, refusal, serving
 
 
 @pytest.fixture

@@ -48,7 +48,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary[0].upper() + summary[1:] + ".")
         if words[:1] == [name]:  # Only the chosen command pays for its imports.
-            module = importlib.import_module(f"pi_table.commands.{name}")
+            module = importlib.import_module(f"pi_table.cli.commands.{name}")
             module.add_arguments(command)
             command.set_defaults(run=module.run)
     args = parser.parse_args(words)

@@ -1,0 +1,1 @@
+"""The machine that the table runs on: its addresses and the watchdog."""

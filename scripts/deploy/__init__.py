@@ -1,0 +1,1 @@
+"""The service file, and rehearsals of the install on other systems."""

@@ -1,0 +1,1 @@
+"""Long runs that measure the table: whole games, rendered throws, kills and crowds."""
