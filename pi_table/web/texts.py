@@ -1,4 +1,4 @@
-"""The pages' words. Each file in templates/texts is a section, with every language side by side."""
+"""The pages' words. Each file or folder in templates/texts is a section, with the languages side by side."""
 
 import tomllib
 from collections.abc import Iterable
@@ -11,7 +11,13 @@ FOLDER = Path(__file__).parent / "templates" / "texts"
 
 @cache
 def section(name: str) -> dict[str, dict[str, str]]:
-    return tomllib.loads((FOLDER / f"{name}.toml").read_text(encoding="utf-8"))
+    entries: dict[str, dict[str, str]] = {}
+    for path in sorted(FOLDER.glob(f"{name}/*.toml")) or [FOLDER / f"{name}.toml"]:
+        more = tomllib.loads(path.read_text(encoding="utf-8"))
+        if repeated := entries.keys() & more.keys():
+            raise ValueError(f"{path} repeats {', '.join(sorted(repeated))} from another file of its folder.")
+        entries |= more
+    return entries
 
 
 def text(key: str, language: str) -> str:

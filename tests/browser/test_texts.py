@@ -14,7 +14,7 @@ from vision.reading import DOUBTS
 
 ROOT = Path(__file__).resolve().parents[2]
 WEB = ROOT / "pi_table" / "web"
-SECTIONS = sorted(path.stem for path in texts.FOLDER.glob("*.toml"))
+SECTIONS = sorted(path.stem for path in texts.FOLDER.iterdir())
 ENTRIES = {f"{name}.{entry}": words for name in SECTIONS for entry, words in texts.section(name).items()}
 PLURAL_FORMS = {"en": 2, "ru": 3}
 CODE_CARRIERS = {"Refusal", "IllegalAction", "MalformedAction", "StoreError", "CameraError", "PanelError", "Notice"}
