@@ -10,16 +10,17 @@ CLOSED_SECONDS = 0.010  # A switch must stay closed this long; a spike from the 
 QUIET_SECONDS = 0.030  # And open this long, before its bouncing counts as over.
 LONGEST_BOUNCE_SECONDS = 0.040  # Beyond that it is noise, which must not backdate a press.
 LONG_SECONDS = 2.0
+VERY_LONG_SECONDS = 6.0
 KNOCK_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
 class Press:
-    """`index` counts from 0. `t` is the first electrical edge, or for "long" the moment at which it became long."""
+    """`index` counts from 0. `t` is the first electrical edge, or the moment at which a press became so long."""
 
     part: Part
     index: int
-    kind: Literal["down", "up", "long"]
+    kind: Literal["down", "up", "long", "very_long"]
     t: float
 
 
@@ -32,7 +33,7 @@ class Switch:
         self.undecided_since: float | None = None
         """The first edge of a change that may yet prove to be a press, a release or nothing."""
         self._last_edge = -math.inf
-        self._long_at = math.inf
+        self._if_held: list[Press] = []
 
     def edge(self, t: float, closed: bool) -> list[Press]:
         """The contact closed or opened at `t`."""
@@ -47,19 +48,19 @@ class Switch:
     def due(self) -> float:
         """When `decide` must be called, unless an edge comes first."""
         if self.undecided_since is None:
-            return self._long_at
+            return self._if_held[0].t if self._if_held else math.inf
         return self._last_edge + (CLOSED_SECONDS if self._closed else QUIET_SECONDS)
 
     def decide(self) -> list[Press]:
         """No edge came before `due`."""
         since, self.undecided_since = self.undecided_since, None
-        presses = []
-        if since is None or since >= self._long_at:
-            presses.append(Press(self.part, self.index, "long", self._long_at))
-            self._long_at = math.inf
+        presses = self._if_held[:1] if since is None else [press for press in self._if_held if press.t <= since]
+        del self._if_held[: len(presses)]
         if since is not None and self._closed != self._down:
             self._down = self._closed
-            self._long_at = since + LONG_SECONDS if self._down else math.inf
+            long = Press(self.part, self.index, "long", since + LONG_SECONDS)
+            very_long = Press(self.part, self.index, "very_long", since + VERY_LONG_SECONDS)
+            self._if_held = [long, very_long] if self._down else []
             if not self.stuck:
                 presses.append(Press(self.part, self.index, "down" if self._down else "up", since))
             self.stuck = False

@@ -1,1 +1,1 @@
-"""The machine that the table runs on: its addresses and the watchdog."""
+"""The machine that the table runs on: addresses, date, power, heat and the watchdog. May import loose modules only."""

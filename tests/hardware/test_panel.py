@@ -131,8 +131,14 @@ def test_a_stuck_button_claims_nothing_and_is_named_until_it_comes_free():
 
 
 def test_held_for_2_s_is_one_long_press_and_a_release_still_follows(bench):
-    bench.edges("done", 0, [0, 1995, 1997, 7000])
-    assert bench.until(8000) == [("done", 0, "down", 0), ("done", 0, "long", 2000), ("done", 0, "up", 7000)]
+    bench.edges("done", 0, [0, 1995, 1997, 5900])
+    assert bench.until(8000) == [("done", 0, "down", 0), ("done", 0, "long", 2000), ("done", 0, "up", 5900)]
+
+
+def test_held_for_6_s_is_also_one_very_long_press(bench):
+    bench.edges("done", 0, [0, 5995, 5997, 20_000])
+    kinds = [(kind, t) for _, _, kind, t in bench.until(21_000)]
+    assert kinds == [("down", 0), ("long", 2000), ("very_long", 6000), ("up", 20_000)]
 
 
 def test_let_go_just_before_2_s_is_not_long(bench):

@@ -1,0 +1,1 @@
+// Restarting the table and shutting the Pi down.
