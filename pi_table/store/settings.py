@@ -1,6 +1,6 @@
 """What the set-up page saves."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -9,9 +9,11 @@ from engine import MalformedAction
 from pi_table.notice import Notice
 from pi_table.store import files
 
-FORMAT = 1
+FORMAT = 2
 FILE_NAME = "settings.json"
 MIN_REGION_SIDE = 0.05
+MAX_CAMERA_LENGTH = 500
+ROTATIONS = (0, 90, 180, 270)
 
 Region = tuple[float, float, float, float]
 
@@ -22,17 +24,26 @@ class Settings:
     """The tray's left, top, right and bottom, as fractions of the picture."""
     sounds: bool = True
     """Whether the piezo plays."""
+    stand_by_row: bool = False
+    """Whether a player stands by lining the dice up."""
+    stand_by_row_chosen: bool = False
+    """Whether anybody has chosen that yet, either way."""
+    camera: str | None = None
+    """The identity of the camera that was chosen on the page. It is never an address."""
+    rotation: int = 0
+    """Degrees by which the picture is turned, clockwise."""
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
 
     def changed(self, changes: Mapping[str, object]) -> "Settings":
         """These settings with some replaced by values from JSON. Raises `MalformedAction`."""
-        parsers = {"region": _region, "sounds": _sounds}
         for name in changes:
-            if name not in parsers:
-                raise MalformedAction("unknown_field", f"The settings are {' and '.join(parsers)}, not {name[:40]!a}.")
-        parsed: dict[str, Any] = {name: parsers[name](value) for name, value in changes.items()}
+            if name not in _PARSERS:
+                raise MalformedAction("unknown_field", f"The settings are {', '.join(_PARSERS)}; not {name[:40]!a}.")
+        parsed: dict[str, Any] = {name: _PARSERS[name](name, value) for name, value in changes.items()}
+        if "stand_by_row" in parsed:
+            parsed.setdefault("stand_by_row_chosen", True)
         return replace(self, **parsed)
 
 
@@ -53,7 +64,7 @@ def save(folder: Path, settings: Settings) -> None:
     files.write_document(folder / FILE_NAME, FORMAT, settings.to_json())
 
 
-def _region(value: object) -> Region | None:
+def _region(name: str, value: object) -> Region | None:
     if value is None:
         return None
     sides = list(value) if isinstance(value, list | tuple) else []
@@ -63,11 +74,35 @@ def _region(value: object) -> Region | None:
             return left, top, right, bottom
     raise MalformedAction(
         "bad_region",
-        f'"region" must be null, or left, top, right and bottom from 0 to 1, at least {MIN_REGION_SIDE} apart.',
+        f'"{name}" must be null, or left, top, right and bottom from 0 to 1, at least {MIN_REGION_SIDE} apart.',
     )
 
 
-def _sounds(value: object) -> bool:
+def _switch(name: str, value: object) -> bool:
     if not isinstance(value, bool):
-        raise MalformedAction("bad_value", '"sounds" must be true or false.')
+        raise MalformedAction("bad_value", f'"{name}" must be true or false.')
     return value
+
+
+def _camera(name: str, value: object) -> str | None:
+    if value is None:
+        return None
+    if isinstance(value, str) and 0 < len(value) <= MAX_CAMERA_LENGTH and value.isprintable() and "://" not in value:
+        return value
+    raise MalformedAction("bad_value", f'"{name}" must be null, or the id of a camera that the table lists.')
+
+
+def _rotation(name: str, value: object) -> int:
+    if type(value) is not int or value not in ROTATIONS:
+        raise MalformedAction("bad_value", f'"{name}" must be one of {", ".join(map(str, ROTATIONS))}.')
+    return value
+
+
+_PARSERS: dict[str, Callable[[str, object], object]] = {
+    "region": _region,
+    "sounds": _switch,
+    "stand_by_row": _switch,
+    "stand_by_row_chosen": _switch,
+    "camera": _camera,
+    "rotation": _rotation,
+}

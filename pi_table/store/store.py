@@ -60,7 +60,9 @@ class Store:
         self.folder = folder.absolute()
         self.history = History(self.folder, lambda: self._open_reader())
         self.misreads = Misreads(self.folder)
-        self.devices = Devices(self.folder)
+        self.now: Callable[[], float] = time.time
+        """The date for the history, in Unix time. A table with no clock of its own may be given a better one."""
+        self.devices = Devices(self.folder, lambda: self.now())
         self.notices: list[Notice] = []
         self._path = self.folder / database.FILE_NAME
         self._writer: sqlite3.Connection | None = None
@@ -92,7 +94,7 @@ class Store:
         lines = [to_line(action) for action in actions]
         with self._writing:
             if actions and isinstance(actions[0], New):
-                summary = summarise(int(time.time()), lines, game, pending)
+                summary = summarise(int(self.now()), lines, game, pending)
                 self._write(lambda connection, head: _add_game(connection, head, summary, lines))
                 self._current = StoredGame(self._head.current, summary, lines), game
                 return self._head.current

@@ -1,5 +1,6 @@
 """The dashboard and the HTTP API."""
 
+import mimetypes
 import time
 
 from flask import Flask
@@ -7,13 +8,16 @@ from werkzeug.routing import IntegerConverter
 
 from pi_table.clock import Clock
 from pi_table.config.config import Config
-from pi_table.web import analysis, api, errors, games, guards, pages, pairing, setup
+from pi_table.web import analysis, api, errors, games, guards, pages, pairing, seats, setup
 from pi_table.web.access import Access, Guesses
 from pi_table.web.context import EXTENSION, Demo, Site
 from pi_table.web.streams import Streams
 from pi_table.writer.table import Table
 
 __all__ = ["Demo", "create_app"]
+
+# Python takes these from the Windows registry, where ".js" may be plain text. A browser then runs no script.
+_SERVED_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 class _ShortNumber(IntegerConverter):
@@ -22,12 +26,14 @@ class _ShortNumber(IntegerConverter):
 
 def create_app(table: Table, config: Config, *, demo: Demo | None = None, clock: Clock = time.monotonic) -> Flask:
     """The web side of a table. `clock` times the limit on guesses of the pairing code."""
+    for ending, kind in _SERVED_TYPES.items():
+        mimetypes.add_type(kind, ending)
     app = Flask(__name__)
     app.url_map.converters["int"] = _ShortNumber
     access = Access(config, table.store.devices)
     app.extensions[EXTENSION] = Site(table, config, demo, access, Guesses(clock), Streams(table))
     guards.install(app)
     errors.install(app)
-    for part in (api, games, setup, pairing, pages, analysis):
+    for part in (api, games, setup, pairing, seats, pages, analysis):
         app.register_blueprint(part.blueprint)
     return app

@@ -1,4 +1,4 @@
-"""Who is asking: the table's own machine, a paired device, or somebody who may only watch."""
+"""Who is asking: the table's own machine, an owner's screen, a guest, or somebody who may only watch."""
 
 import ipaddress
 import re
@@ -53,6 +53,9 @@ class Access:
 
     def is_paired(self, environ: Environ) -> bool:
         return self.is_loopback(environ) or self.device(environ) is not None
+
+    def is_owner(self, environ: Environ) -> bool:
+        return self.is_loopback(environ) or ((device := self.device(environ)) is not None and not device.guest)
 
 
 class Guesses:

@@ -3,7 +3,17 @@
 from flask import Blueprint, Response, jsonify, request
 
 from engine import MalformedAction, Refusal
-from pi_table.web.context import Demo, is_paired, json_body, need_pairing, query_number, site, table
+from pi_table.web.context import (
+    Demo,
+    is_paired,
+    json_body,
+    need_owner,
+    need_pairing,
+    open_to,
+    query_number,
+    site,
+    table,
+)
 from pi_table.web.streams import Stream
 
 blueprint = Blueprint("api", __name__, url_prefix="/api")
@@ -15,6 +25,7 @@ def state() -> Response:
 
 
 @blueprint.post("/actions")
+@open_to("guests")
 def act() -> Response:
     action = json_body()
     if action.get("type") == "pass" and not site().access.is_loopback(request.environ):
@@ -35,7 +46,7 @@ def events() -> Response:
 
 @blueprint.get("/camera.jpg")
 def camera_picture() -> Response:
-    need_pairing()
+    need_owner()
     annotated = bool(query_number("annotated", 0, range(2)))
     camera_worker = table().camera_worker
     return _picture(camera_worker.picture(annotated) if camera_worker else None)
@@ -49,18 +60,20 @@ def question_picture() -> Response:
 
 @blueprint.get("/advice")
 def advice() -> Response:
-    need_pairing()
+    need_owner()
     camera_worker = table().camera_worker
     return jsonify(advice=camera_worker.advice() if camera_worker else [])
 
 
 @blueprint.post("/demo/throw")
+@open_to("guests")
 def demo_throw() -> Response:
     _demo().throw()
     return jsonify({})
 
 
 @blueprint.post("/demo/press")
+@open_to("guests")
 def demo_press() -> Response:
     demo, body = _demo(), json_body()
     part, index, long = body.get("part"), body.get("index", 0), body.get("long", False)

@@ -33,7 +33,7 @@ class _Parser(HTTPRequestParser):
         if self.path == RESTORE_PATH:
             environ = {f"HTTP_{name}": value for name, value in self.headers.items()}
             access = self.channel.server.application.extensions[EXTENSION].access
-            if access.is_paired(environ | {"REMOTE_ADDR": self.channel.addr[0]}):
+            if access.is_owner(environ | {"REMOTE_ADDR": self.channel.addr[0]}):
                 self.adj = copy(self.adj)
                 self.adj.max_request_body_size = MAX_UPLOAD_BYTES + 1
 

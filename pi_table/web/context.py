@@ -1,19 +1,23 @@
 """What a view can reach: the running table, and who is asking."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Literal, Protocol, TypeVar
 
 from flask import current_app, request
 
 from engine import MalformedAction, Refusal
 from engine.notation import parse_json
 from pi_table.config.config import Config
+from pi_table.store.devices import Device
 from pi_table.web.access import Access, Guesses
 from pi_table.web.streams import Streams
 from pi_table.writer.table import Table
 
 EXTENSION = "pi_table"
 MAX_BODY_BYTES = 64 * 1024
+
+_View = TypeVar("_View", bound=Callable[..., object])
 
 
 class Demo(Protocol):
@@ -50,6 +54,37 @@ def is_paired() -> bool:
 def need_pairing() -> None:
     if not is_paired():
         raise Refusal("not_paired", "This device may only watch. Pair it with the code from a paired screen.")
+
+
+def is_owner() -> bool:
+    return site().access.is_owner(request.environ)
+
+
+def need_owner() -> None:
+    """Call this in a GET that guests may not see. A POST is for owners unless it is marked with `open_to`."""
+    if not is_owner():
+        need_pairing()
+        raise Refusal("owners_only", "A guest may only play. Do this on an owner's screen.")
+
+
+def open_to(who: Literal["guests", "anybody"]) -> Callable[[_View], _View]:
+    """Marks a POST that more than owners may send. It goes below the route's own decorator."""
+
+    def mark(view: _View) -> _View:
+        vars(view)["open_to"] = who
+        return view
+
+    return mark
+
+
+def asking_device() -> Device | None:
+    return site().access.device(request.environ)
+
+
+def device_name() -> str:
+    """What to call the device that asks: its player, or else its own name. It may be empty."""
+    device = asking_device()
+    return (device.player or device.name) if device else ""
 
 
 def too_large(limit_bytes: int) -> Refusal:

@@ -7,7 +7,7 @@ from engine import MalformedAction, Refusal
 
 _STATUSES = {
     400: ("bad_backup", "bad_host", "bad_request", "newer_format"),
-    403: ("bad_origin", "not_paired", "loopback_only", "wrong_code"),
+    403: ("bad_origin", "not_paired", "owners_only", "not_your_move", "loopback_only", "wrong_code"),
     404: ("not_found", "no_such_game", "no_such_device", "no_picture", "no_demo"),
     405: ("bad_method",),
     413: ("too_large",),

@@ -1,11 +1,11 @@
 """What every request must pass and every answer carries, so that another site in a player's browser can do nothing."""
 
-from flask import Flask, Response, request
+from flask import Flask, Response, current_app, request
 from werkzeug.exceptions import NotFound
 from werkzeug.routing import RequestRedirect
 
 from engine import Refusal
-from pi_table.web.context import need_pairing, site
+from pi_table.web.context import need_owner, need_pairing, site
 
 RESTORE_PATH = "/api/restore"
 
@@ -39,8 +39,11 @@ def _check_request() -> None:
         raise NotFound  # A doubled slash would be answered with a page of HTML.
     if reads or request.method == "OPTIONS" or request.routing_exception:
         return
-    if request.endpoint != "pairing.pair":
+    open_to = getattr(current_app.view_functions[str(request.endpoint)], "open_to", "owners")
+    if open_to == "guests":
         need_pairing()
+    elif open_to != "anybody":
+        need_owner()
     # A browser lets another site send a form or plain text unasked, but neither of these.
     wanted = "application/zip" if request.path == RESTORE_PATH else "application/json"
     if request.method == "POST" and request.mimetype != wanted:

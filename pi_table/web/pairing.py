@@ -1,4 +1,4 @@
-"""Pairing a device by the table's code, showing that code, and revoking a device."""
+"""Pairing a device by one of the table's codes, showing those codes, and revoking a device."""
 
 import io
 from typing import Any
@@ -10,7 +10,7 @@ from engine import MalformedAction, Refusal
 from pi_table.store.devices import Device
 from pi_table.system.network import table_urls
 from pi_table.web.access import COOKIE, host_name, is_local_name, parse_address
-from pi_table.web.context import json_body, need_pairing, site, table
+from pi_table.web.context import asking_device, json_body, need_owner, open_to, query_number, site, table
 
 blueprint = Blueprint("pairing", __name__, url_prefix="/api")
 
@@ -19,11 +19,13 @@ _COOKIE_SECONDS = 400 * 24 * 3600  # The longest that a browser keeps one; each 
 
 @blueprint.get("/pair")
 def status() -> Response:
-    device = site().access.device(request.environ)
+    if device := asking_device():
+        table().store.devices.save_use(device)
     return _status(device, request.cookies.get(COOKIE, ""))
 
 
 @blueprint.post("/pair")
+@open_to("anybody")
 def pair() -> Response:
     body = json_body()
     code, name = body.get("code"), body.get("name", "")
@@ -32,36 +34,41 @@ def pair() -> Response:
     devices, guesses, address = table().store.devices, site().guesses, request.remote_addr or ""
     with guesses.turn:
         guesses.admit(address)
-        if not devices.is_code(code):
+        guest = devices.is_code(code, guest=True)
+        if not guest and not devices.is_code(code):
             guesses.count_wrong(address)
             raise Refusal("wrong_code", "That is not the table's code.")
-    if site().access.device(request.environ):
+    if device := asking_device():
+        if device.guest and not guest:
+            devices.change(device, guest=False)
         return status()
-    return _status(*devices.add(name or _guess_name(request.headers.get("User-Agent", ""))))
+    return _status(*devices.add(name or _guess_name(request.headers.get("User-Agent", "")), guest=guest))
 
 
 @blueprint.get("/pair/code")
 def code() -> Response:
-    need_pairing()
-    digits = table().store.devices.code()
-    address = _address_for_phones()
-    return jsonify(code=digits, address=address, url=f"{address}pair#{digits}")
+    need_owner()
+    devices, address = table().store.devices, _address_for_phones()
+    owner, guest = devices.code(), devices.code(guest=True)
+    link = f"{address}pair#"
+    return jsonify(code=owner, guest_code=guest, address=address, url=link + owner, guest_url=link + guest)
 
 
 @blueprint.get("/pair/qr.svg")
 def qr_code() -> Response:
-    need_pairing()
+    need_owner()
     picture = io.BytesIO()
-    url = f"{_address_for_phones()}pair#{table().store.devices.code()}"
+    guest = bool(query_number("guest", 0, range(2)))
+    url = f"{_address_for_phones()}pair#{table().store.devices.code(guest=guest)}"
     segno.make_qr(url, error="m").save(picture, kind="svg", scale=8, light="#fff", omitsize=True)
     return Response(picture.getvalue(), mimetype="image/svg+xml")
 
 
 @blueprint.get("/devices")
 def paired_devices() -> Response:
-    need_pairing()
-    asking = site().access.device(request.environ)
-    return jsonify(devices=[_device_to_json(device, device == asking) for device in table().store.devices.all()])
+    need_owner()
+    asking = asking_device()
+    return jsonify(devices=[_device_to_json(device, asking) for device in table().store.devices.all()])
 
 
 @blueprint.post("/devices/<device_id>/revoke")
@@ -72,14 +79,21 @@ def revoke(device_id: str) -> Response:
 
 def _status(device: Device | None, token: str) -> Response:
     loopback = site().access.is_loopback(request.environ)
-    response = jsonify(paired=loopback or device is not None, loopback=loopback, device=device and device.id)
+    response = jsonify(
+        paired=loopback or device is not None,
+        loopback=loopback,
+        device=device and device.id,
+        guest=device is not None and device.guest and not loopback,
+        revoked=bool(token) and device is None and not loopback,
+    )
     if device:
         response.set_cookie(COOKIE, token, max_age=_COOKIE_SECONDS, httponly=True, samesite="Strict")
     return response
 
 
-def _device_to_json(device: Device, asking: bool) -> dict[str, Any]:
-    return {"id": device.id, "name": device.name, "paired": device.paired, "this": asking}
+def _device_to_json(device: Device, asking: Device | None) -> dict[str, Any]:
+    shown = {name: getattr(device, name) for name in ("id", "name", "paired", "guest", "player")}
+    return shown | {"used": device.used or None, "this": asking is not None and asking.id == device.id}
 
 
 def _address_for_phones() -> str:

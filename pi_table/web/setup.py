@@ -1,4 +1,4 @@
-"""The builder's routes: settings, backups, misread pictures and notices. All need a paired device."""
+"""The builder's routes: settings, backups, misread pictures and notices. All are for owners."""
 
 import shutil
 import time
@@ -13,10 +13,10 @@ from flask import Blueprint, Response, jsonify, request, send_file
 from engine import MalformedAction
 from pi_table.store.backup import MAX_UPLOAD_BYTES, Restore, write_backup
 from pi_table.store.errors import explained
-from pi_table.web.context import json_body, need_pairing, table, too_large
+from pi_table.web.context import json_body, need_owner, table, too_large
 
 blueprint = Blueprint("setup", __name__, url_prefix="/api")
-blueprint.before_request(need_pairing)
+blueprint.before_request(need_owner)
 
 # Up to this size a zip stays in memory, so a table whose disk is full can still give its backup.
 _IN_MEMORY_BYTES = 16 << 20

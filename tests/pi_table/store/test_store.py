@@ -78,7 +78,7 @@ def test_a_newer_database_is_refused_untouched(store, tmp_path, closed_cleanly):
 @pytest.mark.parametrize("name", ["settings.json", "pairing/devices.json"])
 def test_a_newer_file_is_refused_untouched(tmp_path, name):
     (tmp_path / "pairing").mkdir()
-    (tmp_path / name).write_text('{"format": 2}')
+    (tmp_path / name).write_text('{"format": 3}')
     before = contents(tmp_path)
     with pytest.raises(UserError, match="newer release"):
         Store(tmp_path)

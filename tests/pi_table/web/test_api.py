@@ -2,6 +2,7 @@
 
 import io
 import json
+import mimetypes
 import zipfile
 
 import pytest
@@ -9,6 +10,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from pi_table.camera.worker import CameraWorker
+from pi_table.store.settings import load
 from tests.support.store_kit import NEW, no_room
 from tests.support.table_kit import PICTURE
 from tests.support.web_kit import app_of, refusal
@@ -88,13 +90,34 @@ def test_wrong_addresses_and_methods_are_refused_as_json(client):
 
 
 def test_settings_change_one_at_a_time_and_reach_the_camera(kit, client):
-    assert client.get("/api/settings").json == {"region": None, "sounds": True}
+    rest = {"stand_by_row": False, "stand_by_row_chosen": False, "camera": None, "rotation": 0}
+    assert client.get("/api/settings").json == {"region": None, "sounds": True, **rest}
     client.post("/api/settings", json={"region": [0.1, 0.2, 0.15, 0.9]})
     assert client.post("/api/settings", json={"sounds": False}).json == {
         "region": [0.1, 0.2, 0.15, 0.9],
         "sounds": False,
+        **rest,
     }
     assert kit.table.region.top == 0.2
+
+
+@pytest.mark.parametrize("wanted", [True, False])
+def test_standing_by_a_row_counts_as_chosen_either_way(kit, client, wanted):
+    client.post("/api/settings", json={"stand_by_row": wanted})
+    client.post("/api/settings", json={"sounds": False})
+    saved, _ = load(kit.store.folder)
+    assert (saved.stand_by_row, saved.stand_by_row_chosen) == (wanted, True)
+
+
+@pytest.mark.parametrize("change", [{"stand_by_row": 1}, {"rotation": 45}, {"camera": "rtsp://192.0.2.1/"}])
+def test_a_bad_setting_is_refused(client, change):
+    assert refusal(client.post("/api/settings", json=change)) == (400, "bad_value")
+
+
+def test_scripts_are_served_as_scripts_whatever_the_system_calls_them(kit):
+    mimetypes.add_type("text/plain", ".js")
+    with app_of(kit).test_client().get("/static/js/api.js") as response:
+        assert response.mimetype == "text/javascript"
 
 
 @pytest.mark.parametrize(

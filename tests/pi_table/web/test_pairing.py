@@ -127,10 +127,11 @@ def test_a_broken_list_lets_nobody_in_and_says_so(kit, content):
 )
 def test_the_qr_code_leads_a_phone_to_the_table(kit, app, monkeypatch, opened_at, address):
     monkeypatch.setattr(network, "own_addresses", lambda: ["192.168.1.20"])
-    monkeypatch.setattr(devices, "_new_code", lambda: "20260101")
+    monkeypatch.setattr(devices, "_new_code", lambda unlike: "19990101" if unlike else "20260101")
     url = f"{address}pair#20260101"
     assert app.test_client().get("/api/pair/code", base_url=opened_at).json["url"] == url
     assert scan(app.test_client().get("/api/pair/qr.svg", base_url=opened_at).text) == url
+    assert scan(app.test_client().get("/api/pair/qr.svg?guest=1", base_url=opened_at).text) == f"{address}pair#19990101"
 
 
 def scan(svg):
