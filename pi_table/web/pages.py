@@ -4,9 +4,12 @@ import json
 from functools import partial
 from typing import Any
 
-from flask import Blueprint, Response, render_template, request
+from flask import Blueprint, Response, abort, render_template, request
 from markupsafe import Markup
 
+from engine.actions import Strength
+from engine.dice import FACES, HAND_SIZE
+from engine.notation import BUST_SCORES, MAX_NAME_LENGTH, MAX_SECONDS, PLAYERS
 from engine.scoring import combination, points
 from pi_table.web import texts
 from pi_table.web.context import is_paired, table
@@ -17,6 +20,17 @@ blueprint = Blueprint("pages", __name__)
 blueprint.add_app_template_filter(points, "points")
 blueprint.add_app_template_filter(combination, "combination")
 
+# The engine's numbers, so that no page has to restate them.
+_CONSTANTS = {
+    "faces": list(FACES),
+    "hand_size": HAND_SIZE,
+    "fewest_seats": PLAYERS[0],
+    "most_seats": PLAYERS[-1],
+    "longest_name": MAX_NAME_LENGTH,
+    "most_seconds": MAX_SECONDS,
+    "bust_scores": BUST_SCORES,
+    "strengths": list(Strength),
+}
 _NOT_IN_SCRIPT = {ord(character): f"\\u{ord(character):04x}" for character in "<>&"}
 
 
@@ -41,6 +55,7 @@ def _frame() -> dict[str, Any]:
         "languages": texts.LANGUAGES,
         "t": partial(texts.text, language=chosen),
         "catalogue": partial(texts.catalogue, language=chosen),
+        "constants": _CONSTANTS,
         "paired": is_paired(),
     }
 
@@ -49,6 +64,14 @@ def _frame() -> dict[str, Any]:
 def _never_cached(response: Response) -> Response:
     response.headers["Cache-Control"] = "no-store"  # A page holds a language, a pairing and often the state.
     return response
+
+
+@blueprint.get("/texts/<section>.json")
+def words(section: str) -> Response:
+    """For the parts that a page loads late."""
+    if section not in texts.sections():
+        abort(404)
+    return Response(json.dumps(texts.catalogue([section], language()), ensure_ascii=False), mimetype="application/json")
 
 
 @blueprint.get("/")

@@ -5,15 +5,22 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
+from engine.state import TARGET
+
 LANGUAGES = {"en": "English", "ru": "Русский"}
 FOLDER = Path(__file__).parent / "templates" / "texts"
 
 
+def sections() -> list[str]:
+    return sorted(path.stem for path in FOLDER.iterdir())
+
+
 @cache
 def section(name: str) -> dict[str, dict[str, str]]:
+    """Its entries, each by language, with the score that wins in place of "{target}"."""
     entries: dict[str, dict[str, str]] = {}
     for path in sorted(FOLDER.glob(f"{name}/*.toml")) or [FOLDER / f"{name}.toml"]:
-        more = tomllib.loads(path.read_text(encoding="utf-8"))
+        more = tomllib.loads(path.read_text(encoding="utf-8").replace("{target}", str(TARGET)))
         if repeated := entries.keys() & more.keys():
             raise ValueError(f"{path} repeats {', '.join(sorted(repeated))} from another file of its folder.")
         entries |= more

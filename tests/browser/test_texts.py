@@ -14,7 +14,7 @@ from vision.reading import DOUBTS
 
 ROOT = Path(__file__).resolve().parents[2]
 WEB = ROOT / "pi_table" / "web"
-SECTIONS = sorted(path.stem for path in texts.FOLDER.iterdir())
+SECTIONS = texts.sections()
 ENTRIES = {f"{name}.{entry}": words for name in SECTIONS for entry, words in texts.section(name).items()}
 PLURAL_FORMS = {"en": 2, "ru": 3}
 CODE_CARRIERS = {"Refusal", "IllegalAction", "MalformedAction", "StoreError", "CameraError", "PanelError", "Notice"}
@@ -100,3 +100,10 @@ def test_every_doubt_is_translated():
 def test_the_language_is_the_browsers_first_that_the_table_speaks(kit, header, language):
     page = app_of(kit).test_client().get("/rules", headers={"Accept-Language": header})
     assert f'<html lang="{language}"' in page.text
+
+
+def test_a_section_can_be_fetched_late_in_the_browsers_language(kit):
+    client = app_of(kit).test_client()
+    words = client.get("/texts/game.json", headers={"Accept-Language": "ru"}).json
+    assert words["game.on_target"] == "ровно 21!"
+    assert client.get("/texts/nothing.json").status_code == 404

@@ -1,9 +1,8 @@
 // Drawn dice. They take their size from the font.
-import { h, svg } from "./dom.js";
+import { embedded, h, svg } from "./dom.js";
 import { signed } from "./texts.js";
 
-export const FACES = [1, 2, 3, 4, 5, 6];
-export const HAND_SIZE = 5;
+export const { faces: FACES, hand_size: HAND_SIZE } = embedded("constants");
 
 export const die = (face) =>
   svg(

@@ -28,6 +28,12 @@ export const icon = (name) =>
 export const button = (look, onclick, attributes, ...children) =>
   h("button", { type: "button", class: `button ${look}`, onclick, ...attributes }, children);
 
+/** Fetch the styles of a part that the page loads late. Resolves once they apply, or have failed to come. */
+export const addStyles = (name) =>
+  new Promise((done) =>
+    document.head.append(h("link", { rel: "stylesheet", href: `/static/css/${name}.css`, onload: done, onerror: done })),
+  );
+
 export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }

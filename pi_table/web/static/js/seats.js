@@ -1,13 +1,11 @@
 // The lobby's list of seats: people and computers, in playing order.
 import { guardTap } from "./act.js";
-import { button, byId, fill, h, icon } from "./dom.js";
+import { button, byId, embedded, fill, h, icon } from "./dom.js";
 import { shortName } from "./names.js";
 import { t } from "./texts.js";
 
-const [FEWEST, MOST] = [2, 6];
-const LONGEST_NAME = 64;
+const { fewest_seats: FEWEST, most_seats: MOST, longest_name: LONGEST_NAME, strengths: STRENGTHS } = embedded("constants");
 const SUGGESTIONS = 6;
-const STRENGTHS = ["easy", "medium", "strong"];
 
 let seats = [];
 let known = [];

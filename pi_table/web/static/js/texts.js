@@ -1,9 +1,13 @@
 // The page's words, in the language that the table chose for this browser.
+import { get } from "./api.js";
 import { embedded } from "./dom.js";
 
 export const language = document.documentElement.lang;
 const texts = embedded("texts");
 const plurals = new Intl.PluralRules(language);
+
+/** Fetch the words of a part that the page loads late. */
+export const loadTexts = async (section) => Object.assign(texts, await get(`/texts/${section}.json`));
 
 export const has = (key) => key in texts;
 export const number = (value) => value.toLocaleString(language).replace("-", "−");
