@@ -2,23 +2,22 @@
 
 import math
 import os
-import re
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
+from hardware.cameras import containers
+from hardware.clock import Clock
 from hardware.errors import CameraError
-from hardware.panel.gpio import is_pi
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-Clock = Callable[[], float]
-
 _FPS_IF_UNKNOWN = 30.0
+_FFMPEG_GUESSED_FPS = 25.0
+_ONE_THREAD_PX_PER_SECOND = 1280 * 720 * 15
 _FFMPEG_QUIET = "-8"
 _TEXT_AS_VIDEO = int.from_bytes(b"ansi", "little")  # FFmpeg will play a text file as a scrolling terminal.
 
@@ -67,7 +66,7 @@ class VideoFile:
     """A video as a camera.
 
     Frames come as fast as they are read and carry the video's own time. With `paced`, they come at the video's speed
-    and carry the time on `clock`.
+    and carry the time at which they are due on `clock`, so their spacing is the video's own however late they are read.
     """
 
     def __init__(
@@ -88,6 +87,16 @@ class VideoFile:
         fps = self._capture.get(cv2.CAP_PROP_FPS)
         self.fps: float = fps if math.isfinite(fps) and fps > 0 else _FPS_IF_UNKNOWN
         self.seconds: float = max(self._capture.get(cv2.CAP_PROP_FRAME_COUNT), 0) / self.fps
+        self._container = containers.examine(Path(path))
+        self.warning: str | None = None
+        """What a user should know before trusting the frames' times."""
+        if fps != self.fps or (self._container == "bare" and fps == _FFMPEG_GUESSED_FPS):
+            self.warning = f"{path}: the file states no frame rate, so {self.fps:g} frames a second is a guess."
+        pixels = self._capture.get(cv2.CAP_PROP_FRAME_WIDTH) * self._capture.get(cv2.CAP_PROP_FRAME_HEIGHT)
+        if paced and pixels * self.fps <= _ONE_THREAD_PX_PER_SECOND and Path(path).is_file():
+            # One thread keeps up with so small a video, and takes a quarter less CPU time than several.
+            self._capture.release()
+            self._capture = _open_video(Path(path), one_thread=True)
         self._first = self._decode() if self._capture.get(cv2.CAP_PROP_FOURCC) != _TEXT_AS_VIDEO else None
         if self._first is None:
             self.close()
@@ -128,13 +137,17 @@ class VideoFile:
 
     def _refuse_early_end(self) -> None:
         reached = self._video_time or 0.0
-        # The stated length is only an estimate in some containers, and may be that of the sound.
-        if self.seconds - reached > max(1.0, 2 / self.fps, self.seconds / 10):
+        early = self.seconds - reached > max(1.0, 2 / self.fps, self.seconds / 10)
+        # Where the stated length may be that of the sound, an early end needs other evidence of damage.
+        if early and (self._container in ("counted", "broken") or self._has_more_frames()):
             message = f"{self.name}: the video is damaged: it breaks off at {reached:.1f} s of {self.seconds:.1f} s."
             raise CameraError("video_damaged", message)
 
+    def _has_more_frames(self) -> bool:
+        return any(self._capture.grab() for _ in range(round(self.fps * 10)))
 
-def _open_video(path: Path) -> Any:
+
+def _open_video(path: Path, *, one_thread: bool = False) -> Any:
     import cv2
 
     silence_opencv()
@@ -146,68 +159,12 @@ def _open_video(path: Path) -> Any:
                 raise CameraError("video_unreadable", f"{path}: the file is empty.")
             # Absolute, or FFmpeg takes "a:b.mp4" for an address. OpenCV crashes on a name that is not valid Unicode.
             name = str(path.absolute())
-            capture = cv2.VideoCapture(name if name.isprintable() else f"/dev/fd/{file.fileno()}", cv2.CAP_FFMPEG)
+            name = name if name.isprintable() else f"/dev/fd/{file.fileno()}"
+            can_choose = one_thread and hasattr(cv2, "CAP_PROP_N_THREADS")  # From OpenCV 4.7.
+            capture = cv2.VideoCapture(name, cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1] if can_choose else [])
     except FileNotFoundError:
         raise CameraError("video_missing", f"{path}: there is no such video file.") from None
     except OSError as error:
         raise CameraError("video_unreadable", f"{path}: the file cannot be read ({error.strerror}).") from None
     capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
     return capture
-
-
-def is_live(spec: str) -> bool:
-    """Whether `spec` names a real camera, and not a video file or "none"."""
-    return re.fullmatch(r"auto|picamera|usb(:[0-9]{1,3})?", spec) is not None
-
-
-def open_camera(spec: str, tuning: CameraTuning | None = None, clock: Clock = time.monotonic) -> Camera:
-    """Open "auto", "picamera", "usb:N" (the webcams count from 0), or a video file, which plays at its own speed."""
-    if not is_live(spec):
-        if spec.startswith("usb:") and not Path(spec).exists():
-            raise CameraError("camera_missing", f"{spec} is not a camera: the first webcam is usb:0, the next usb:1.")
-        return VideoFile(spec, paced=True, clock=clock)
-
-    from hardware.cameras.picamera import PiCamera
-    from hardware.cameras.webcam import Webcam
-
-    tuning = tuning or CameraTuning()
-    if spec == "picamera":
-        return PiCamera(tuning, clock)
-    if spec != "auto":
-        return Webcam(int(spec.partition(":")[2] or 0), tuning, clock)
-    try:
-        return PiCamera(tuning, clock)
-    except CameraError as error:
-        if error.code not in ("camera_missing", "picamera_missing", "picamera_broken", "numpy_mismatch"):
-            raise  # The ribbon camera is there. Another camera would look at something else.
-        ribbon_fault = error
-    try:
-        return Webcam(0, tuning, clock)
-    except CameraError as error:
-        if error.code != "camera_missing":
-            raise
-    if ribbon_fault.code == "numpy_mismatch" or (is_pi() and ribbon_fault.code != "camera_missing"):
-        raise ribbon_fault
-    raise CameraError("camera_missing", "No camera was found. Plug in a USB webcam, or check a Pi camera's ribbon.")
-
-
-class CameraOpener:
-    """`open_camera` for a feed, which opens again and again.
-
-    When a webcam is unplugged, its number falls to the next one, such as a laptop's own. This waits for it instead, or
-    for one that is newly plugged in.
-    """
-
-    def __init__(self, spec: str, tuning: CameraTuning | None = None, clock: Clock = time.monotonic) -> None:
-        self._spec, self._tuning, self._clock = spec, tuning or CameraTuning(), clock
-        self._reopen: Callable[[], Camera] | None = None
-
-    def __call__(self) -> Camera:
-        from hardware.cameras.webcam import Webcam
-
-        if self._reopen:
-            return self._reopen()
-        camera = open_camera(self._spec, self._tuning, self._clock)
-        if isinstance(camera, Webcam):
-            self._reopen = partial(Webcam, camera.number, self._tuning, self._clock, camera.passed_over)
-        return camera

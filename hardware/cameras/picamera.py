@@ -7,8 +7,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from hardware.cameras.camera import CameraTuning, Clock, Frame
+from hardware.cameras.camera import CameraTuning, Frame
 from hardware.cameras.exposure import Exposure
+from hardware.clock import Clock
 from hardware.errors import CameraError
 
 CAPTURE_SECONDS = 2.0

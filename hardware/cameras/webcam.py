@@ -8,9 +8,10 @@ from pathlib import Path
 
 import cv2
 
-from hardware.cameras.camera import CameraTuning, Clock, Frame, silence_opencv
+from hardware.cameras.camera import CameraTuning, Frame, silence_opencv
 from hardware.cameras.exposure import Exposure, brightness, differs
 from hardware.cameras.holders import holders
+from hardware.clock import Clock
 from hardware.errors import CameraError
 
 SIZE_PX = (1280, 720)

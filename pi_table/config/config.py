@@ -12,7 +12,8 @@ from importlib import resources
 from pathlib import Path
 from typing import Any
 
-from hardware.cameras.camera import CameraTuning, is_live
+from hardware.cameras.camera import CameraTuning
+from hardware.cameras.sources import is_live
 from hardware.panel.pins import MOST_OF, USABLE_PINS, Pins, PinUse
 from pi_table.config.textfile import read_text
 from pi_table.config.tomlfile import Key, TomlFile

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from hardware.cameras.camera import Frame
-from hardware.cameras.feed import MOST_THREADS, CameraFeed
+from hardware.cameras.feed import MOST_THREADS, OPEN_AGAIN_SECONDS, CameraFeed
 from hardware.errors import CameraError
 from pi_table.clock import ManualClock
 
@@ -131,11 +131,52 @@ def test_a_stall_that_nobody_looked_at_is_a_new_run_too(camera):
 
 
 def test_an_open_that_hangs_shows_within_5_s_and_is_tried_afresh(camera):
-    assert camera.after(4.9) == ("failed", "camera_stalled")
-    camera.after(20)
+    assert camera.after(4.9) == ("failed", "camera_slow_start")
+    camera.after(60)
     camera.await_call()
     camera.show(1)
     assert camera.after(0) == ("ok", "")
+
+
+@pytest.mark.parametrize("seconds", [25, 200])
+def test_an_open_that_succeeds_late_is_accepted(camera, seconds):
+    slow = camera.answer
+    camera.after(seconds)
+    if seconds > OPEN_AGAIN_SECONDS:
+        camera.await_call()  # A second try, which hangs too.
+    slow.put(camera)
+    camera.await_call()
+    camera.show(1)
+    assert camera.after(0) == ("ok", "")
+    assert camera.newest() == (1, 1)
+
+
+def test_a_camera_that_is_focusing_is_not_a_fault_unless_it_never_finishes(camera):
+    camera.adjusting = True
+    camera.give(camera)
+    assert camera.after(12) == ("starting", "")
+    assert camera.after(4) == ("failed", "camera_stalled")
+
+
+def test_reopening_lets_go_of_the_old_camera_first_and_drops_its_frames(camera):
+    camera.show(1)
+    camera.feed.reopen()
+    assert camera.after(0) == ("starting", "")
+    camera.show(2)
+    assert (camera.doing, camera.newest()) == ("open", None)
+    assert camera.closed.acquire(blocking=False)
+    camera.show(3)
+    assert camera.newest() == (3, 2)
+
+
+def test_a_camera_that_opens_late_is_refused_once_another_has_been_chosen(camera):
+    slow = camera.answer
+    camera.feed.reopen()
+    camera.await_call()
+    slow.put(camera)
+    assert camera.closed.acquire(timeout=PATIENCE)
+    camera.show(1)
+    assert camera.newest() == (1, 1)
 
 
 def test_a_read_that_never_returns_is_left_behind_and_its_late_frame_ignored(camera):

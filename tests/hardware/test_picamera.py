@@ -10,7 +10,8 @@ import numpy as np
 import pytest
 
 from hardware.cameras import picamera, webcam
-from hardware.cameras.camera import CameraTuning, open_camera
+from hardware.cameras.camera import CameraTuning
+from hardware.cameras.sources import open_camera
 from hardware.errors import CameraError
 from pi_table.clock import ManualClock
 from tests.conftest import missing
@@ -208,5 +209,5 @@ def test_a_picamera2_that_will_not_load_is_explained(ribbon, tmp_path, monkeypat
     (tmp_path / "picamera2.py").write_text(source)
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.delitem(sys.modules, "picamera2")
-    monkeypatch.setattr("hardware.cameras.camera.is_pi", lambda: False)
+    monkeypatch.setattr("hardware.cameras.sources.is_pi", lambda: False)
     assert (ribbon.fault().code, ribbon.fault("auto").code) == (code, code_on_auto)

@@ -1,22 +1,30 @@
 import os
+import struct
 import subprocess
 import sys
+import time
+from itertools import pairwise
 
 import cv2
 import numpy as np
 import pytest
 
-from hardware.cameras.camera import VideoFile, open_camera
+from hardware.cameras import sources
+from hardware.cameras.camera import VideoFile
 from hardware.cameras.feed import CameraFeed
+from hardware.cameras.sources import open_camera
 from hardware.errors import CameraError
 from pi_table.clock import ManualClock
 
 
 @pytest.fixture
 def video(tmp_path):
-    """Four seconds at 10 fps. Frame n has the blue level 5 n."""
-    path = tmp_path / "throw.avi"
-    writer = cv2.VideoWriter(str(path), cv2.VideoWriter_fourcc(*"MJPG"), 10, (64, 48))
+    return write_video(tmp_path / "throw.avi")
+
+
+def write_video(path, fps=10):
+    """Forty frames. Frame n has the blue level 5 n."""
+    writer = cv2.VideoWriter(str(path), cv2.VideoWriter_fourcc(*"MJPG"), fps, (64, 48))
     for n in range(40):
         image = np.full((48, 64, 3), (5 * n, 0, 0), np.uint8)
         image[24:] = np.random.default_rng(n).integers(0, 255, (24, 64, 3))
@@ -100,6 +108,56 @@ def test_a_video_that_breaks_off_says_so_and_is_not_played_twice(video):
     assert feed.next_frame(0.05) is None
     feed.close()
     assert len(opened) == 1
+
+
+def with_stated_length(path, seconds):
+    """A Matroska file states only the length of its longest track."""
+    data = path.read_bytes()
+    at = data.index(bytes.fromhex("448988")) + 3
+    path.write_bytes(data[:at] + struct.pack(">d", seconds * 1000) + data[at + 8 :])
+    return path
+
+
+def test_a_video_whose_sound_runs_longer_is_whole_until_it_is_cut(tmp_path):
+    path = with_stated_length(write_video(tmp_path / "throw.mkv"), seconds=7)
+    assert VideoFile(path).seconds == pytest.approx(7)
+    assert len(frames(VideoFile(path))) == 40
+    whole = path.read_bytes()
+    for damaged in (whole[: len(whole) // 2], whole[: len(whole) // 2].ljust(len(whole), b"\0")):
+        path.write_bytes(damaged)
+        with pytest.raises(CameraError, match="damaged"):
+            frames(VideoFile(path))
+
+
+def test_a_guessed_frame_rate_gets_a_word(video, tmp_path):
+    raw = tmp_path / "throw.mjpeg"
+    raw.write_bytes(b"".join(cv2.imencode(".jpg", frame.image)[1].tobytes() for frame in frames(VideoFile(video))))
+    said = []
+    assert len(list(sources.frames(str(video), said.append))) == len(list(sources.frames(str(raw), said.append))) == 40
+    assert said == [f"{raw}: the file states no frame rate, so 25 frames a second is a guess."]
+
+
+@pytest.mark.parametrize(("late_seconds", "spacings"), [(0, {0.05}), (60, {0.05, 0.1})])
+def test_a_video_keeps_its_spacing_for_a_slow_reader_and_is_thinned_only_for_a_late_one(
+    tmp_path, monkeypatch, late_seconds, spacings
+):
+    monkeypatch.setattr("hardware.cameras.feed.VIDEO_QUEUE_BYTES", 4 * 64 * 48 * 3)
+    path = write_video(tmp_path / "throw.avi", fps=20)
+    feed = CameraFeed(lambda: VideoFile(path, True, clock=ManualClock(0), sleep=lambda _: None), lambda: late_seconds)
+    feed.start()
+    while len(feed._unseen) < 4:
+        time.sleep(0)
+    times = []
+    while (newest := feed.next_frame(0.01)) or feed.status().state != "ended" or (newest := feed.next_frame(0)):
+        times += [newest[0].t] if newest else []
+    assert {round(later - earlier, 3) for earlier, later in pairwise(times)} == spacings
+    assert times[-1] >= 1.9 - 1e-6
+
+
+@pytest.mark.parametrize(("source", "cause"), [("usb:99", "usb:99|No USB|Webcam 99"), ("none", "no pictures")])
+def test_frames_of_a_camera_that_is_not_there_are_a_clear_error(source, cause):
+    with pytest.raises(CameraError, match=cause):
+        next(sources.frames(source, print))
 
 
 def test_any_other_camera_name_is_a_video(video):

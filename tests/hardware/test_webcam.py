@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 from hardware.cameras import webcam
-from hardware.cameras.camera import CameraOpener, CameraTuning, open_camera
+from hardware.cameras.camera import CameraTuning
+from hardware.cameras.sources import CameraOpener, open_camera
 from hardware.errors import CameraError
 from pi_table.clock import ManualClock
 

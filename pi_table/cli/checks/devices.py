@@ -6,16 +6,17 @@ from contextlib import closing
 from functools import cached_property, partial
 from typing import Any
 
-from hardware.cameras.camera import Frame, open_camera
+from hardware.board import is_pi
+from hardware.cameras.camera import Frame
 from hardware.cameras.feed import CameraFeed
+from hardware.cameras.sources import open_camera
 from hardware.errors import CameraError, PanelError
-from hardware.panel.gpio import is_pi
 from hardware.panel.panel import Panel, open_factory
 from pi_table.cli.checks.finding import Finding
 from pi_table.cli.checks.machine import Port
 from pi_table.config.config import Config
 
-OPEN_SECONDS = 12.0
+OPEN_SECONDS = 45.0
 STOP_THE_TABLE = "To test it here, stop the table first (on a Pi: sudo systemctl stop pi-table)."
 
 _PICTURE_ADVICE = {
@@ -125,6 +126,6 @@ class DeviceChecks:
             while not (newest := feed.next_frame(0.05)):
                 status = feed.status()
                 # A Pi camera may be slow to start.
-                if status.state == "failed" and (status.code != "camera_stalled" or time.monotonic() > deadline):
+                if status.state == "failed" and (status.code != "camera_slow_start" or time.monotonic() > deadline):
                     return CameraError(status.code, status.message)
             return feed.name, newest[0]

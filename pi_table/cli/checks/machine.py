@@ -14,7 +14,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
-from hardware.panel.gpio import is_pi
+from hardware.board import is_pi
 from pi_table.cli.checks.finding import Finding
 from pi_table.errors import UserError
 

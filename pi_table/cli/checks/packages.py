@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
 
+from hardware.board import is_pi
 from hardware.cameras.picamera import import_picamera2
 from hardware.errors import CameraError
-from hardware.panel.gpio import is_pi
 from pi_table.cli.checks.finding import Finding
 
 MODULES = ("numpy", "cv2", "flask", "waitress", "gpiozero", "PIL.Image", "segno", "tqdm")

@@ -3,7 +3,7 @@
 import argparse
 from contextlib import ExitStack, closing
 
-from hardware.cameras.camera import CameraOpener, is_live
+from hardware.cameras.sources import CameraOpener, is_live
 from hardware.errors import CameraError, PanelError
 from hardware.panel.panel import Panel, open_factory
 from pi_table.cli.assembly import add_serving_arguments, clock, open_table, serve

@@ -68,7 +68,7 @@ def test_a_sound_table_passes_every_check_and_nothing_is_left_behind(doctor, mon
 
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere this would open the machine's own camera")
 def test_no_camera_is_told_from_a_numpy_mismatch(doctor, monkeypatch, tmp_path):
-    monkeypatch.setattr("hardware.cameras.camera.is_pi", lambda: False)
+    monkeypatch.setattr("hardware.cameras.sources.is_pi", lambda: False)
     assert doctor("camera picture") == ["fault camera_missing", "skipped no_picture"]
     assert "Plug in" in doctor.said
 
@@ -106,7 +106,7 @@ def test_a_camera_that_hangs_does_not_hang_the_doctor(doctor, monkeypatch):
     monkeypatch.setattr(devices, "open_camera", lambda *_: freed.wait())
     monkeypatch.setattr(devices, "time", SimpleNamespace(monotonic=iter(range(0, 10**6, 5)).__next__))
     monkeypatch.setattr("hardware.cameras.feed.STALLED_SECONDS", 0)
-    assert doctor("camera") == ["fault camera_stalled"]
+    assert doctor("camera") == ["fault camera_slow_start"]
     freed.set()
 
 
