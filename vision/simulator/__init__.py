@@ -1,6 +1,11 @@
-"""A simulated dice tray, for the demo and the tests. It draws pixels and knows no game."""
+"""A simulated dice tray, for the demo and the tests. It draws pixels and knows no game.
 
-from vision.simulator.looks import LOOKS, Look
-from vision.simulator.tray import Tray, TrayDie
+May import `vision.reading`, but not the reader or the tracker.
+"""
 
-__all__ = ["LOOKS", "Look", "Tray", "TrayDie"]
+from vision.simulator.floor import TrayDie
+from vision.simulator.looks import LOOKS, TrayLook
+from vision.simulator.reach import FAR, LEFT, NEAR, RIGHT
+from vision.simulator.tray import Tray
+
+__all__ = ["FAR", "LEFT", "LOOKS", "NEAR", "RIGHT", "Tray", "TrayDie", "TrayLook"]

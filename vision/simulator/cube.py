@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.reading import Image
-from vision.simulator.looks import CAMERA_HEIGHT, Colour
+from vision.simulator.looks import CAMERA_HEIGHT, Colour, Point
 
 Points = NDArray[Any]
 
@@ -32,6 +32,10 @@ class Pose:
     tip: float = 0.0
     heading: float = 0.0
     lift: float = 0.0
+
+    @property
+    def place(self) -> Point:
+        return self.x, self.y
 
 
 def _axes(value: int) -> Points:

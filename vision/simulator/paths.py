@@ -5,7 +5,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from vision.simulator.cube import Pose
-from vision.simulator.painter import Point
+from vision.simulator.looks import Point
+
+DiePath = Callable[[float], Pose]
 
 
 def glide(start: Point, end: Point) -> Callable[[float], Point]:
@@ -18,7 +20,12 @@ def glide(start: Point, end: Point) -> Callable[[float], Point]:
     return path
 
 
-def slide(start: Pose, end: Pose) -> Callable[[float], Pose]:
+def plus(place: Point, direction: Point, length: float) -> Point:
+    """The place that lies `length` further in this direction."""
+    return place[0] + direction[0] * length, place[1] + direction[1] * length
+
+
+def slide(start: Pose, end: Pose) -> DiePath:
     """Flat across the cloth."""
     way = glide((start.x, start.y), (end.x, end.y))
 
@@ -29,8 +36,8 @@ def slide(start: Pose, end: Pose) -> Callable[[float], Pose]:
     return path
 
 
-def tumble(start: Point, end: Pose, *, hop: float, wall: float | None = None) -> Callable[[float], Pose]:
-    """Bouncing and turning over, ever more slowly. With `wall`, it rebounds from the far wall, at that y."""
+def tumble(start: Point, end: Pose, *, hop: float, wall: float | None = None) -> DiePath:
+    """Bouncing and turning over, ever more slowly. With `wall`, it rebounds from the wall at that y."""
     target_y = end.y if wall is None else 2 * wall - end.y
     across, down = end.x - start[0], target_y - start[1]
     length = math.hypot(across, down)
@@ -43,7 +50,7 @@ def tumble(start: Point, end: Pose, *, hop: float, wall: float | None = None) ->
         return replace(
             end,
             x=end.x - across * left,
-            y=y if wall is None else wall + abs(y - wall),
+            y=y if wall is None else wall - math.copysign(y - wall, wall),
             angle=end.angle + 0.3 * length * left,
             tip=end.tip - max(math.pi / 2, 1.2 * length) * left,
             heading=math.atan2(down if wall is None else -down, across) if not end.tip else end.heading,
