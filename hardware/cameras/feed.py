@@ -113,7 +113,7 @@ class CameraFeed:
         else:
             patience = ADJUSTING_SECONDS if getattr(self.camera, "adjusting", False) else STALLED_SECONDS
             fault, give_up = _STALLED, patience + GIVE_UP_READING_SECONDS
-        if waited >= patience and (self.camera or self._status.state != "failed"):
+        if waited >= patience and self._status.state != "failed":  # A cause that is known stays until a frame comes.
             self._report(fault)
         if waited >= give_up:
             self._start_thread()
