@@ -41,6 +41,11 @@ class Action:
         return self.by in (Source.TABLE, Source.COMPUTER)
 
 
+def type_name(kind: type[Action]) -> str:
+    """What records and the HTTP API call this kind of action."""
+    return kind.__name__.lower()
+
+
 @dataclass(frozen=True, slots=True)
 class New(Action):
     """Starts a game. `computers` is empty, or has a strength for each seat and None where a person sits."""

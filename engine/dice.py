@@ -5,9 +5,12 @@ from collections.abc import Iterable
 Face = int
 Dice = tuple[Face, ...]
 """Any number of dice, ascending."""
+Counts = tuple[int, ...]
+"""How often each face came up, from 1 to 6."""
 
 FACES = range(1, 7)
 HAND_SIZE = 5
+NO_FACES: Counts = (0,) * len(FACES)
 
 
 def ascending(faces: Iterable[Face]) -> Dice:

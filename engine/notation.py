@@ -22,7 +22,7 @@ MAX_ACTION_LENGTH = 16_384
 MAX_NESTING = 8
 
 _TYPES: dict[str, type[Action]] = {
-    kind.__name__.lower(): kind
+    actions.type_name(kind): kind
     for kind in (
         *(actions.New, actions.Throw, actions.Hold, actions.Stand, actions.Claim, actions.Cancel, actions.Buy),
         *(actions.Pass, actions.Decline, actions.Correct, actions.Undo, actions.Retract, actions.Handover),
@@ -79,7 +79,7 @@ def parse_action(value: Mapping[str, object]) -> Action:
 
 def action_to_json(action: Action) -> dict[str, Any]:
     """The JSON object that `parse_action` turns back into this action."""
-    value: dict[str, Any] = {"type": type(action).__name__.lower()}
+    value: dict[str, Any] = {"type": actions.type_name(type(action))}
     if isinstance(action, New):
         value["format"] = RECORD_FORMAT
     for spec in sorted(fields(action), key=lambda spec: spec.name == "by"):

@@ -16,7 +16,7 @@ def start(setup: New) -> State:
 
 
 def apply(state: State, action: Action) -> State:
-    """The state after one move. Actions that mend earlier ones need the history: see `engine.game`."""
+    """The state after one move. Actions that fix earlier ones need the history: see `engine.game`."""
     if state.phase is Phase.OVER:
         raise IllegalAction("game_over", "The game is over.")
     match action:

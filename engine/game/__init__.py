@@ -1,11 +1,15 @@
-"""A whole game: its state, its history and what `undo` returns to."""
+"""A whole game: its history, the fixes that rewrite it, its record, and what `undo` returns to.
+
+May import the engine's loose modules, which know of one move at a time.
+"""
 
 from dataclasses import dataclass, field
 
-from engine import fixes
-from engine.actions import Action, Buy, Claim, Correct, Handover, New, Retract, Undo
+from engine.actions import Action, Buy, Claim, Correct, Handover, New, Retract, Undo, type_name
+from engine.dice import Counts
 from engine.errors import IllegalAction
-from engine.history import Step
+from engine.game import fixes
+from engine.game.history import Step
 from engine.rules import legal_moves, start
 from engine.state import State
 
@@ -19,6 +23,11 @@ class Game:
     @property
     def state(self) -> State:
         return self.latest.state
+
+    @property
+    def camera_faces(self) -> Counts:
+        """How often the camera saw each face thrown."""
+        return self.latest.camera_faces
 
 
 def play(game: Game | None, action: Action) -> Game:
@@ -56,4 +65,4 @@ def legal_actions(game: Game | None) -> list[str]:
             kinds += [Correct, Retract]
             if fixes.could_have_stopped(latest_throw[0].before.state):
                 kinds.append(Handover)
-    return [kind.__name__.lower() for kind in kinds]
+    return [type_name(kind) for kind in kinds]

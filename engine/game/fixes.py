@@ -5,7 +5,7 @@ from dataclasses import replace
 from engine.actions import Action, Cancel, Claim, Correct, Decline, Hold, Pass, Source, Stand, Throw
 from engine.dice import Dice, common, includes
 from engine.errors import IllegalAction
-from engine.history import Step
+from engine.game.history import Step
 from engine.rules import apply
 from engine.state import Phase, State
 
@@ -76,13 +76,13 @@ def find_throw(latest: Step, number: int | None) -> tuple[Step, Throw]:
 
 
 def _rethrow(step: Step, throw: Throw) -> Step:
-    """A throw on a mended history, dropping a hold that it does not fit."""
+    """A throw on a fixed history, dropping a hold that it does not fit."""
     held: Dice = step.state.held
     return (step if includes(throw.dice, held) or throw.kept is not None else step.then(_FREE_ALL)).then(throw)
 
 
 def _replay(step: Step, old: Step) -> Step:
-    """Play an old move on a mended history. Moves that scored nothing give way; throws and purchases never do."""
+    """Play an old move on a fixed history. Moves that scored nothing give way; throws and purchases never do."""
     action: Action = old.action
     if isinstance(action, Throw):
         return _rethrow(_reach_thrower(step, old.before.state), action)

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from engine.actions import Action, Throw
+from engine.actions import Action, Hold, Source, Throw
+from engine.dice import FACES, NO_FACES, Counts, without
 from engine.rules import apply
 from engine.state import State, Turn
 
@@ -16,7 +17,9 @@ class Step:
     state: State
     previous: "Step | None" = field(default=None, repr=False)
     earlier_throw: "Step | None" = field(default=None, repr=False)
-    """A short cut to the latest throw before this step, however many holds lie between."""
+    """A short cut to the latest throw before this step."""
+    camera_faces: Counts = NO_FACES
+    """The faces that the camera has seen thrown so far. A die left lying was counted when it was thrown."""
 
     @property
     def before(self) -> "Step":
@@ -25,8 +28,14 @@ class Step:
         return self.previous
 
     def then(self, action: Action) -> "Step":
+        state, faces = apply(self.state, action), self.camera_faces
+        if isinstance(action, Throw) and action.by is Source.CAMERA:
+            thrown = without(action.dice, self.state.held if action.kept is None else action.kept)
+            faces = tuple(count + thrown.count(face) for face, count in zip(FACES, faces, strict=True))
+        # A hold replaces the one before it, so that a fix never has more than one to replay for each throw.
+        previous = self.before if isinstance(action, Hold) and isinstance(self.action, Hold) else self
         earlier_throw = self if isinstance(self.action, Throw) else self.earlier_throw
-        return Step(action, apply(self.state, action), self, earlier_throw)
+        return Step(action, state, previous, earlier_throw, faces)
 
     def backwards(self) -> Iterator["Step"]:
         step: Step | None = self

@@ -16,7 +16,7 @@ from engine.shop import Swap
 from engine.state import THROWS_PER_TURN, Phase, State
 
 
-class Kind(StrEnum):
+class MoveKind(StrEnum):
     HOLD = "hold"
     STAND = "stand"
     BUY = "buy"
@@ -29,16 +29,16 @@ class Kind(StrEnum):
 class Move:
     """A decision. `dice` are those held while the rest are thrown, and `swap` is what is bought."""
 
-    kind: Kind
+    kind: MoveKind
     dice: Dice = ()
     swap: Swap | None = None
 
     @classmethod
     def keeping(cls, kept: Dice, hand: Dice) -> "Move":
-        return cls(Kind.STAND) if kept == hand else cls(Kind.HOLD, kept)
+        return cls(MoveKind.STAND) if kept == hand else cls(MoveKind.HOLD, kept)
 
     def to_json(self) -> dict[str, Any]:
-        held = {"dice": list(self.dice)} if self.kind is Kind.HOLD else {}
+        held = {"dice": list(self.dice)} if self.kind is MoveKind.HOLD else {}
         return {"move": self.kind.value, **held, **(self.swap._asdict() if self.swap else {})}
 
 
@@ -62,15 +62,15 @@ def options(solution: Solution, state: State, seat: Seat) -> Options:
     moves: Options
     if state.phase is Phase.SHOP:
         plan = solution.plan(state)
-        moves = {Move(Kind.PASS): plan.unsold(state.hand)}
-        moves |= {Move(Kind.BUY, swap=swap): plan.bought(state.hand, seat, swap) for swap in swaps_for(state, seat)}
+        moves = {Move(MoveKind.PASS): plan.unsold(state.hand)}
+        moves |= {Move(MoveKind.BUY, swap=swap): plan.bought(state.hand, seat, swap) for swap in swaps_for(state, seat)}
     elif state.hand:
         holds, left = solution.plan(state).holds, throws_left(state)
         moves = {Move.keeping(kept, state.hand): holds.worth(kept, left) for kept in keeps_of(state.hand)}
     else:
         moves = {
-            Move(Kind.EXTRA_TURN): solution.before_turn(state),
-            Move(Kind.DECLINE): solution.before_turn(state, declined=True),
+            Move(MoveKind.EXTRA_TURN): solution.before_turn(state),
+            Move(MoveKind.DECLINE): solution.before_turn(state, declined=True),
         }
     top = max(worth[seat] for worth in moves.values()) - NEGLIGIBLE
     return dict(sorted(moves.items(), key=lambda option: -min(option[1][seat], top)))
@@ -89,5 +89,5 @@ def chances(solution: Solution, state: State) -> Values:
     choices = [best(options(solution, state, seat)) for seat in deciders(state)]
     if not choices:
         return solution.before_turn(state)
-    purchases = [worth for move, worth in choices if move.kind is Kind.BUY]
+    purchases = [worth for move, worth in choices if move.kind is MoveKind.BUY]
     return np.array(purchases).mean(axis=0) if purchases else choices[0][1]

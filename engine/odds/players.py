@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from engine.actions import Seat, Strength
-from engine.odds.advice import Kind, Move, best, options, throws_left
+from engine.odds.advice import Move, MoveKind, best, options, throws_left
 from engine.odds.flow import ENDING_OF_HAND, HIGHEST_SCORE, POINTS
 from engine.odds.solution import Solution
 from engine.odds.throws import HoldPlan
@@ -37,7 +37,7 @@ def medium(solution: Solution, state: State, seat: Seat) -> Move:
     if state.phase is Phase.SHOP:
         moves = options(solution, state, seat)
         move, worth = best(moves)
-        return move if worth[seat] - moves[Move(Kind.PASS)][seat] >= OBVIOUS_GAIN else Move(Kind.PASS)
+        return move if worth[seat] - moves[Move(MoveKind.PASS)][seat] >= OBVIOUS_GAIN else Move(MoveKind.PASS)
     if state.hand:
         return _keep(_nearest_target(min(state.scores[seat], HIGHEST_SCORE)), state)
     return strong(solution, state, seat)
@@ -48,19 +48,19 @@ def easy(solution: Solution, state: State, seat: Seat) -> Move:
     score = state.scores[seat]
     if state.phase is Phase.SHOP:
         swap = next((swap for swap in swaps_for(state, seat) if score - price(swap.take) == TARGET), None)
-        return Move(Kind.BUY, swap=swap) if swap else Move(Kind.PASS)
+        return Move(MoveKind.BUY, swap=swap) if swap else Move(MoveKind.PASS)
     if not state.hand:
-        return Move(Kind.EXTRA_TURN if score < TARGET else Kind.DECLINE)
+        return Move(MoveKind.EXTRA_TURN if score < TARGET else MoveKind.DECLINE)
     if abs(TARGET - score - points(state.hand)) < abs(TARGET - score):
-        return Move(Kind.STAND)
+        return Move(MoveKind.STAND)
     return _keep(_nearest_target(min(score, HIGHEST_SCORE)), state)
 
 
 def greedy(solution: Solution, state: State, seat: Seat) -> Move:
     """The yardstick: the most points from each turn, wherever they lead, and never a purchase."""
     if state.phase is Phase.SHOP:
-        return Move(Kind.PASS)
-    return _keep(most_points(), state) if state.hand else Move(Kind.EXTRA_TURN)
+        return Move(MoveKind.PASS)
+    return _keep(most_points(), state) if state.hand else Move(MoveKind.EXTRA_TURN)
 
 
 PLAYERS: dict[Strength, Player] = {Strength.EASY: easy, Strength.MEDIUM: medium, Strength.STRONG: strong}

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from engine.actions import Buy, Cancel, Decline, Pass, Seat, Stand, Throw
 from engine.dice import common, includes
-from engine.history import Step
-from engine.odds.advice import Kind, Move, Options, best, chances, deciders, options
+from engine.game.history import Step
+from engine.odds.advice import Move, MoveKind, Options, best, chances, deciders, options
 from engine.odds.solution import Solution
 from engine.odds.throws import Values
 from engine.shop import Swap
@@ -85,18 +85,18 @@ def _played(step: Step, moves: Options) -> Move:
     action, before = step.action, step.before.state
     match action:
         case Buy():
-            return Move(Kind.BUY, swap=Swap(action.take, action.give))
+            return Move(MoveKind.BUY, swap=Swap(action.take, action.give))
         case Stand():
-            return Move(Kind.STAND)
+            return Move(MoveKind.STAND)
         case Decline():
-            return Move(Kind.DECLINE)
+            return Move(MoveKind.DECLINE)
         case Throw() if not before.hand:
-            return Move(Kind.EXTRA_TURN)
+            return Move(MoveKind.EXTRA_TURN)
         case Throw():
             alike = common(before.hand, action.dice)
             known = (before.held or None) if action.kept is None else common(action.kept, before.hand)
-            if known is not None and Move(Kind.HOLD, known) in moves:
-                return Move(Kind.HOLD, known)
+            if known is not None and Move(MoveKind.HOLD, known) in moves:
+                return Move(MoveKind.HOLD, known)
             # The dice were typed in with no word of what was kept: assume the best hold that fits them.
-            return next(move for move in moves if move.kind is Kind.HOLD and includes(alike, move.dice))
-    return Move(Kind.PASS)
+            return next(move for move in moves if move.kind is MoveKind.HOLD and includes(alike, move.dice))
+    return Move(MoveKind.PASS)

@@ -26,7 +26,7 @@ def to_record(lines: Iterable[str]) -> bytes:
 
 
 def to_sheet(game: Game) -> dict[str, list[dict[str, Any]]]:
-    """The opening throws, and each scored turn with its throws, as the game stands after any mending."""
+    """The opening throws, and each scored turn with its throws, as the game stands after any fixes."""
     opening: list[dict[str, Any]] = []
     turns: list[dict[str, Any]] = []
     throws: list[dict[str, Any]] = []

@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 from engine.actions import Source, Throw
 from engine.dice import FACES, without
-from engine.history import Step
+from engine.game.history import Step
 
 Counts = tuple[int, ...]
 """How often each face came up, from 1 to 6."""
@@ -39,7 +39,7 @@ def shifted(counts: Sequence[int], removed: Sequence[int], added: Sequence[int])
     return tuple(count - old + new for count, old, new in zip(counts, removed, added, strict=True))
 
 
-def judge(counts: Sequence[int]) -> dict[str, object]:
+def assess(counts: Sequence[int]) -> dict[str, object]:
     """Pearson's chi-square test against six equally likely faces."""
     total = sum(counts)
     expected = total / len(FACES)
@@ -50,6 +50,9 @@ def judge(counts: Sequence[int]) -> dict[str, object]:
     p_value = chance_of_at_least(chi_square)
     verdict = "unfair" if p_value < UNFAIR_BELOW else "doubtful" if p_value < DOUBTFUL_BELOW else "fair"
     return report | {"chi_square": chi_square, "p_value": p_value, "verdict": verdict}
+
+
+judge = assess
 
 
 def chance_of_at_least(chi_square: float) -> float:

@@ -59,8 +59,8 @@ class Match:
         current = self._store.load_current()
         self.revision = self._store.revision
         self.game_id = current.id if current else None
-        self.game: Game | None = current.game if current else None
-        self.waiting = tuple(map(Waiting.from_json, current.pending)) if current else ()
+        waiting = tuple(map(Waiting.from_json, current.pending)) if current else ()
+        self._adopt(Referee(current.game if current else None, waiting))
         self.last_action: Action | None = current.last_action if current else None
         self._length = current.length if current else 0
         self._restart_timers()
@@ -71,11 +71,8 @@ class Match:
 
     @property
     def referee(self) -> Referee:
+        """A working copy of the game, for one change. `commit` adopts it."""
         return Referee(self.game, self.waiting)
-
-    @property
-    def question(self) -> Question | None:
-        return self.referee.question
 
     @property
     def held_at(self) -> list[bool]:
@@ -85,8 +82,8 @@ class Match:
             return [lit and bool(hand) for lit in self._held_at]
         return [hand[:place].count(face) < held.count(face) for place, face in enumerate(hand)]
 
-    def request(self, request: Request, at: float) -> None:
-        """Carry out what was asked for at time `at`. Raises `Refusal`, and then nothing has changed."""
+    def request(self, request: Request, at: float, device: str | None = None) -> None:
+        """Carry out what was asked for at time `at`, from `device`. Raises `Refusal`, and then nothing has changed."""
         if isinstance(request, Claim | Buy) and self.window and at < self.window.opened_at and self._unclaimed:
             raise IllegalAction("shop_closed", "The shop was not open yet.")
         places = self.held_at
@@ -113,7 +110,8 @@ class Match:
                 self.store_notice = Notice(error.code, error.message, error.details)
                 raise
             self.store_notice = None
-            self.game, self.waiting, self.revision, self._length = referee.game, waiting, self._store.revision, length
+            self.revision, self._length = self._store.revision, length
+            self._adopt(referee)
             if actions:
                 self.last_action = actions[-1]
                 self._restart_timers()
@@ -131,6 +129,13 @@ class Match:
     @property
     def _unclaimed(self) -> bool:
         return self.state is None or self.state.claimant is None
+
+    def _adopt(self, referee: Referee) -> None:
+        self.game: Game | None = referee.game
+        self.waiting = tuple(referee.waiting)
+        self.question: Question | None = referee.question
+        self.legal = referee.legal
+        self.expectation = referee.expectation
 
     def _restart_timers(self) -> None:
         self.changed_at = self._clock()

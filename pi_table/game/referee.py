@@ -3,11 +3,25 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from engine.actions import Action, Correct, Decline, Handover, Hold, New, Retract, Seat, Source, Stand, Throw, Undo
+from engine.actions import (
+    Action,
+    Correct,
+    Decline,
+    Handover,
+    Hold,
+    New,
+    Retract,
+    Seat,
+    Source,
+    Stand,
+    Throw,
+    Undo,
+    type_name,
+)
 from engine.dice import Dice, includes
 from engine.errors import IllegalAction, Refusal
-from engine.fixes import find_throw, hand_over, next_thrower
-from engine.game import Game, play
+from engine.game import Game, legal_actions, play
+from engine.game.fixes import find_throw, hand_over, next_thrower
 from engine.rules import apply
 from engine.scoring import is_poker
 from engine.state import Phase, State
@@ -17,6 +31,9 @@ from vision import events
 
 MAX_WAITING = 9
 
+_HELD_UP_BY_QUESTION = (Throw, Hold, Stand, Decline, Handover)
+_FIXES_OF_WAITING = (Undo, Correct, Retract)
+
 
 @dataclass(frozen=True)
 class Question:
@@ -24,6 +41,8 @@ class Question:
     dice: Dice
     doubt: str | None = None
     players: tuple[Seat, ...] = ()
+    kept: Dice = ()
+    """The table's guess at which of the dice were not thrown."""
 
 
 class Referee:
@@ -52,7 +71,18 @@ class Referee:
             people = not state.setup.strength(turn.seat) and not state.setup.strength(following.active)
             if people and following.phase is not Phase.OVER:
                 return Question("whose", first.dice, players=(turn.seat, following.active))
-        return Question("reading", first.dice, first.doubt) if first.doubt else None
+        return Question("reading", first.dice, first.doubt, kept=first.kept or ()) if first.doubt else None
+
+    @property
+    def legal(self) -> list[str]:
+        """The types of request that can be made now."""
+        legal = legal_actions(self.game)
+        if self.waiting:
+            legal += [name for name in map(type_name, _FIXES_OF_WAITING) if name not in legal]
+        if self.question:
+            held_up = [type_name(kind) for kind in _HELD_UP_BY_QUESTION]
+            return [name for name in legal if name not in held_up] + ["answer", "dismiss"]
+        return [*legal, "toggle"] if "hold" in legal else legal
 
     @property
     def expectation(self) -> events.Expectation:
@@ -86,7 +116,7 @@ class Referee:
                 self._answer(request)
             case Throw() if question and question.kind == "reading":
                 self._answer(Answer(request.dice))
-            case Throw() | Hold() | Stand() | Decline() | Handover() if question:
+            case _ if question and isinstance(request, _HELD_UP_BY_QUESTION):
                 raise _question_open()
             case Undo() if self.waiting and self.waiting[-1].handed_over:
                 if self.game and isinstance(self.game.latest.action, Stand):

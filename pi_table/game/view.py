@@ -5,8 +5,8 @@ from itertools import islice
 from typing import Any
 
 from engine.actions import HouseRules, Seat, Throw
-from engine.game import legal_actions
-from engine.history import Step
+from engine.dice import HAND_SIZE
+from engine.game.history import Step
 from engine.notation import action_to_json
 from engine.rules import swaps_for
 from engine.scoring import combination, points
@@ -37,8 +37,9 @@ def match_to_json(match: Match, *, has_picture: bool) -> dict[str, Any]:
         "revision": match.revision,
         "game": match.game_id,
         "target": TARGET,
+        "dice_per_hand": HAND_SIZE,
         "throws_per_turn": THROWS_PER_TURN,
-        "legal": _legal(match),
+        "legal": match.legal,
         "held_at": match.held_at,
         "recent_throws": [_throw_to_json(step, throw) for step, throw in throws],
         "last_action": action_to_json(match.last_action) if match.last_action else None,
@@ -48,6 +49,7 @@ def match_to_json(match: Match, *, has_picture: bool) -> dict[str, Any]:
             "id": match.revision,
             "kind": question.kind,
             "dice": list(question.dice),
+            "kept": list(question.kept),
             "doubt": question.doubt,
             "picture": has_picture,
             "players": list(question.players),
@@ -68,16 +70,6 @@ def turn_to_json(turn: Turn) -> dict[str, Any]:
         "purchase": buy and {"player": buy.player, "take": buy.take, "give": buy.give, "price": price(buy.take)},
         "scores": list(turn.scores),
     }
-
-
-def _legal(match: Match) -> list[str]:
-    legal = legal_actions(match.game)
-    if match.waiting:
-        legal += [name for name in ("undo", "correct", "retract") if name not in legal]
-    if match.question:
-        moves = ("throw", "hold", "stand", "decline", "handover")
-        return [name for name in legal if name not in moves] + ["answer", "dismiss"]
-    return [*legal, "toggle"] if "hold" in legal else legal
 
 
 def _state_to_json(state: State) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from typing import Literal
 from engine.actions import Buy, Cancel, Claim, Decline, Handover, Seat, Stand, Undo
 from engine.dice import Face
 from engine.errors import IllegalAction
-from engine.fixes import hand_over, next_thrower
+from engine.game.fixes import hand_over, next_thrower
 from engine.rules import apply, buyers, swaps_for
 from engine.state import Phase, State
 from hardware.panel.panel import Lights, Press

@@ -5,7 +5,7 @@ from collections import Counter
 
 from engine.actions import Action, Buy, Claim, Decline, Hold, New, Pass, Stand, Throw
 from engine.dice import ascending
-from engine.fixes import next_thrower
+from engine.game.fixes import next_thrower
 from engine.rules import apply, buyers, start, swaps_for
 from engine.scoring import is_poker, points
 from engine.state import TARGET, Phase, State

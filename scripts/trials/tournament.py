@@ -15,7 +15,7 @@ from engine.actions import Action, Buy, Decline, New, Pass, Stand, Throw
 from engine.dice import FACES, HAND_SIZE, Dice, ascending
 from engine.notation import PLAYERS as TABLE_SIZES
 from engine.odds import flow
-from engine.odds.advice import Kind, deciders
+from engine.odds.advice import MoveKind, deciders
 from engine.odds.players import PLAYERS, Player, greedy
 from engine.odds.solution import Solution
 from engine.state import Phase, State
@@ -43,8 +43,8 @@ def _next_action(solution: Solution, players: Sequence[Player], state: State, di
         purchases = [Buy(seat, *move.swap) for seat, move in moves.items() if move.swap]
         return dice.choice(purchases) if purchases else Pass()
     move = moves.get(state.active)
-    if move and move.kind in (Kind.STAND, Kind.DECLINE):
-        return Stand() if move.kind is Kind.STAND else Decline()
+    if move and move.kind in (MoveKind.STAND, MoveKind.DECLINE):
+        return Stand() if move.kind is MoveKind.STAND else Decline()
     kept: Dice = move.dice if move else ()
     return Throw(ascending((*kept, *dice.choices(FACES, k=HAND_SIZE - len(kept)))), kept)
 

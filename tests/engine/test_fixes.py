@@ -42,7 +42,7 @@ def test_undo_stops_at_the_start_of_the_game():
 
 
 @pytest.mark.parametrize(("kind", "fields"), [("undo", {}), ("correct", {"dice": [1, 2, 3, 4, 5]})])
-def test_a_finished_game_can_be_mended(kind, fields):
+def test_a_finished_game_can_be_fixed(kind, fields):
     play = Play("Anna", "Boris")
     play.score(1, 7, 1, 7, 1, 7)
     assert play.phase == "over"
@@ -76,7 +76,7 @@ def test_correcting_an_opening_throw_changes_the_opener():
     assert play.active == 1
 
 
-def test_the_last_players_hand_is_mended_after_the_next_has_thrown(play):
+def test_the_last_players_hand_is_fixed_after_the_next_has_thrown(play):
     play.stand_on(4, 4, 4, 1, 6)
     play.act("buy", player=0, take=1, give=6)
     play.throw(1, 2, 3, 4, 5)
@@ -124,7 +124,7 @@ def test_handover_stands_on_the_hand_before_the_rethrow(play):
     assert (play.phase, play.hand) == ("shop", (2, 3, 4, 4, 4))
 
 
-def test_the_score_sheet_follows_the_mended_game(play):
+def test_the_score_sheet_follows_the_fixed_game(play):
     play.score(4, -2)
     play.act("correct", dice=[6, 6, 6, 1, 2], throw=4)
     assert [(turn.round, turn.seat, turn.points) for turn in play.game.latest.sheet()] == [

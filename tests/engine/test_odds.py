@@ -12,7 +12,7 @@ import pytest
 from engine import Refusal
 from engine.actions import Buy, Decline, HouseRules, Pass, Stand
 from engine.odds import flow
-from engine.odds.advice import Kind, Move, best, chances, deciders, options
+from engine.odds.advice import Move, MoveKind, best, chances, deciders, options
 from engine.odds.flow import HIGHEST_SCORE, SCORES, SHOPS, position
 from engine.odds.players import easy, greedy, medium, most_points, strong
 from engine.odds.solution import is_exact
@@ -117,7 +117,7 @@ def test_a_missing_or_damaged_table_is_named(tmp_path, content):
 def test_the_last_player_stands_on_a_hand_that_wins():
     state = replace(position((0, 17), 1), hand=(1, 2, 4, 4, 4), throws=1)
     move, worth = best(options(solution(), state, 1))
-    assert (move, worth[1]) == (Move(Kind.STAND), pytest.approx(1))
+    assert (move, worth[1]) == (Move(MoveKind.STAND), pytest.approx(1))
 
 
 def test_a_player_over_21_buys_down_to_it_and_wins():
@@ -127,28 +127,28 @@ def test_a_player_over_21_buys_down_to_it_and_wins():
 
 
 def test_a_player_on_21_keeps_it_unless_leaving_is_better():
-    assert strong(solution(), in_shop((21, 5), (1, 2, 4, 4, 4), active=1), 0) == Move(Kind.PASS)
+    assert strong(solution(), in_shop((21, 5), (1, 2, 4, 4, 4), active=1), 0) == Move(MoveKind.PASS)
     # Half a win is on offer; a point spent to turn the other's +4 into -4 is worth more.
-    assert strong(solution(), in_shop((21, 17), (1, 2, 4, 4, 4), active=1), 0) == Move(Kind.BUY, swap=Swap(1, 4))
+    assert strong(solution(), in_shop((21, 17), (1, 2, 4, 4, 4), active=1), 0) == Move(MoveKind.BUY, swap=Swap(1, 4))
 
 
 def test_a_purchase_that_busts_the_thrower_wins_at_once():
     state = in_shop((-18, 1), (1, 2, 6, 6, 6))
-    assert strong(solution(), state, 1) == Move(Kind.BUY, swap=Swap(1, 6))
+    assert strong(solution(), state, 1) == Move(MoveKind.BUY, swap=Swap(1, 6))
     assert list(chances(solution(), state)) == [0, 1]
 
 
 def test_an_extra_turn_is_taken_from_behind_and_declined_one_purchase_from_21():
     behind, over = (replace(position((score, 0), 0), extra_turn=True) for score in (5, 22))
-    assert strong(solution(), behind, 0) == Move(Kind.EXTRA_TURN)
-    assert strong(solution(), over, 0) == Move(Kind.DECLINE)
+    assert strong(solution(), behind, 0) == Move(MoveKind.EXTRA_TURN)
+    assert strong(solution(), over, 0) == Move(MoveKind.DECLINE)
 
 
 def test_the_house_rule_on_going_bust_is_obeyed_and_makes_an_estimate():
     hand = (1, 1, 2, 3, 4)
     usual, harsh = holding((-20, 0), hand), holding((-20, 0), hand, rules=HouseRules(bust_at=-21))
-    assert options(solution(), usual, 0)[Move(Kind.STAND)][0] > 0.01
-    assert options(solution(), harsh, 0)[Move(Kind.STAND)][0] == 0
+    assert options(solution(), usual, 0)[Move(MoveKind.STAND)][0] > 0.01
+    assert options(solution(), harsh, 0)[Move(MoveKind.STAND)][0] == 0
     assert (is_exact(usual), is_exact(harsh)) == (True, False)
     assert not is_exact(position((0, 0, 0), 0))
     assert not is_exact(position((46, 0), 0))
@@ -156,7 +156,7 @@ def test_the_house_rule_on_going_bust_is_obeyed_and_makes_an_estimate():
 
 def test_at_a_larger_table_a_bust_hands_the_win_to_whoever_is_nearest():
     state = holding((-20, -3, 0, 0), (1, 2, 3, 6, 6))
-    assert list(options(solution(), state, 0)[Move(Kind.STAND)]) == [0, 0, 0.5, 0.5]
+    assert list(options(solution(), state, 0)[Move(MoveKind.STAND)]) == [0, 0, 0.5, 0.5]
 
 
 def test_at_a_larger_table_the_leader_is_the_favourite_and_the_first_seats_are_worth_more():
@@ -165,8 +165,8 @@ def test_at_a_larger_table_the_leader_is_the_favourite_and_the_first_seats_are_w
 
 
 def test_far_above_the_clamp_the_advice_is_still_to_come_down():
-    assert strong(solution(), holding((90, 0), (1, 2, 3, 6, 6)), 0) == Move(Kind.STAND)
-    assert strong(solution(), holding((90, 0), (1, 2, 6, 6, 6)), 0).kind is Kind.HOLD
+    assert strong(solution(), holding((90, 0), (1, 2, 3, 6, 6)), 0) == Move(MoveKind.STAND)
+    assert strong(solution(), holding((90, 0), (1, 2, 6, 6, 6)), 0).kind is MoveKind.HOLD
 
 
 def test_a_claim_leaves_the_choice_to_the_claimant_and_a_cancel_to_the_others():

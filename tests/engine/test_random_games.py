@@ -43,8 +43,8 @@ def test_invariants_hold_and_undo_restores_the_state():
                 assert play(game, Undo()).state == before_latest
 
 
-def test_a_mended_history_is_a_legal_game_and_can_be_undone():
-    mended = 0
+def test_a_fixed_history_is_a_legal_game_and_can_be_undone():
+    fixed = 0
     for random, lines in random_games(60):
         game = None
         for value, _ in lines[: random.randint(10, 80)]:
@@ -59,5 +59,5 @@ def test_a_mended_history_is_a_legal_game_and_can_be_undone():
                     fresh = play(fresh, step.action)
                 assert fresh.state == after.state
                 assert play(after, Undo()) is game
-                mended += 1
-    assert mended > 300
+                fixed += 1
+    assert fixed > 300

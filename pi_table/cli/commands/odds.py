@@ -7,7 +7,7 @@ from typing import Any
 
 from engine import Refusal
 from engine.dice import FACES, HAND_SIZE, ascending, spell
-from engine.odds.advice import Kind, Move, options
+from engine.odds.advice import Move, MoveKind, options
 from engine.odds.flow import HIGHEST_SCORE
 from engine.odds.positions import ImpossiblePosition, turn_start
 from engine.odds.solution import is_exact
@@ -47,7 +47,7 @@ def run(args: argparse.Namespace) -> int:
             thrown = replace(state, hand=ascending(args.hand), throws=THROWS_PER_TURN - left)
             holds = {move: float(worth[args.seat]) for move, worth in options(solved, thrown, args.seat).items()}
         else:
-            holds = {Move(Kind.STAND): float(solved.plan(state).holds.worth(ascending(args.hand), 0)[args.seat])}
+            holds = {Move(MoveKind.STAND): float(solved.plan(state).holds.worth(ascending(args.hand), 0)[args.seat])}
     value = max(holds.values()) if holds else float(solved.before_turn(state)[args.seat])
 
     if args.json:
@@ -73,6 +73,6 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _words(move: Move) -> str:
-    if move.kind is Kind.STAND:
+    if move.kind is MoveKind.STAND:
         return "stand"
     return f"hold {spell(move.dice)}" if move.dice else "throw all five"

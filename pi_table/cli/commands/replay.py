@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from engine.dice import spell
 from engine.errors import Refusal
 from engine.game import Game, play
-from engine.notation import parse_action, parse_json
+from engine.game.record import BadRecord, read_record
 from engine.state import Phase, State
 from pi_table.config.textfile import read_text
 from pi_table.errors import UserError
@@ -16,7 +16,9 @@ MAX_RECORD_BYTES = 32_000_000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("records", nargs="+", metavar="RECORD", help="a JSON Lines file of actions")
+    parser.add_argument(
+        "records", nargs="+", metavar="RECORD", help="a file of JSON actions: one a line, indented, or in one array"
+    )
     parser.add_argument("--json", action="store_true", help="print each state as a line of JSON")
 
 
@@ -28,16 +30,17 @@ def run(args: argparse.Namespace) -> int:
 
 
 def replay(path: str) -> Iterator[tuple[int, State]]:
-    """The number of each line of a record that has an action, and the state after it."""
+    """The line on which each action of a record starts, and the state after it."""
     game: Game | None = None
-    # Not splitlines(): a name may hold a character that it takes for a line's end.
-    for line, text in enumerate(read_text(path, limit=MAX_RECORD_BYTES).split("\n"), start=1):
-        if text := text.strip():
-            try:
-                game = play(game, parse_action(parse_json(text)))
-            except Refusal as refusal:
-                raise UserError(f"{path}:{line}: {refusal.message}") from None
+    line = 0
+    try:
+        for line, action in read_record(read_text(path, limit=MAX_RECORD_BYTES)):
+            game = play(game, action)
             yield line, game.state
+    except BadRecord as fault:
+        raise UserError(f"{path}:{fault.line}: {fault.message}") from None
+    except Refusal as refusal:
+        raise UserError(f"{path}:{line}: {refusal.message}") from None
 
 
 def _describe(state: State) -> str:

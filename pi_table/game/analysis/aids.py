@@ -6,9 +6,9 @@ from typing import Any
 
 from engine import Game
 from engine.actions import Seat
-from engine.history import Step
+from engine.game.history import Step
 from engine.odds import advice
-from engine.odds.advice import Kind
+from engine.odds.advice import MoveKind
 from engine.odds.review import Decision, review
 from engine.odds.solution import Solution, is_exact
 from engine.state import Phase, State
@@ -69,7 +69,7 @@ def _hint(solved: Solution, state: State, seat: Seat) -> dict[str, Any]:
     moves = [
         {**move.to_json(), "chance": round(chance, DIGITS), "cost": round(max(0.0, top - chance), DIGITS)}
         for place, (move, chance) in enumerate(ranked)
-        if place < HINTED_MOVES or move.kind in (Kind.STAND, Kind.PASS)
+        if place < HINTED_MOVES or move.kind in (MoveKind.STAND, MoveKind.PASS)
     ]
     return {"seat": seat, "moves": moves}
 

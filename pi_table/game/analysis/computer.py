@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 
 PACE_SECONDS = 1.5
 """Between two moves, so that people can follow."""
-MENDING_SECONDS = 6.0
-"""After somebody has mended the game, so that they can look, and mend some more."""
+AFTER_FIX_SECONDS = 6.0
+"""After somebody has fixed the game, so that they can look, and fix some more."""
 LAST_MOMENT_SECONDS = 1.0
 """How long before a window closes the computer acts; at most `LAST_MOMENT_SHARE` of a short window."""
 LAST_MOMENT_SHARE = 0.3
@@ -98,7 +98,7 @@ class Computer:
 
     def _next_action(self, state: State) -> Action | None:
         # Imported here, so that a table at which only people play never pays for it.
-        from engine.odds.advice import Kind, deciders
+        from engine.odds.advice import MoveKind, deciders
 
         solution()  # Loaded in the opening, well before a window is running.
         seats = [seat for seat in deciders(state) if state.setup.strength(seat)]
@@ -114,9 +114,9 @@ class Computer:
         if not seats:
             return self._throw(())
         move = _choose(state, state.active)
-        if move.kind is Kind.STAND:
+        if move.kind is MoveKind.STAND:
             return Stand(by=_BY)
-        if move.kind is Kind.DECLINE:
+        if move.kind is MoveKind.DECLINE:
             return Decline(by=_BY)
         return self._throw(move.dice) if move.dice == state.held else Hold(move.dice, by=_BY)
 
@@ -138,4 +138,4 @@ def _pause(state: State, view: dict[str, Any]) -> float:
     people_may_buzz = any(swaps and not state.setup.strength(seat) for seat, swaps in enumerate(view["swaps"]))
     if people_may_buzz and state.claimant is None:
         return float("inf")
-    return MENDING_SECONDS if (view["last_action"] or {}).get("type") in _MENDS else PACE_SECONDS
+    return AFTER_FIX_SECONDS if (view["last_action"] or {}).get("type") in _MENDS else PACE_SECONDS

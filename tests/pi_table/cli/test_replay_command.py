@@ -44,6 +44,43 @@ def test_a_record_saved_another_way_gives_the_same_states(capsys, tmp_path, data
     assert replay(capsys, path, "--json") == replay(capsys, RECORD, "--json")
 
 
+ACTIONS = [json.loads(line) for line in TEXT.splitlines()]
+INDENTED = "\n".join(json.dumps(action, indent=2) for action in ACTIONS)
+ARRAY = json.dumps(ACTIONS, indent=1)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [INDENTED, ARRAY, json.dumps(ACTIONS), TEXT.replace(', "', ',\n  "'), ARRAY.replace("\n", "\r\n")],
+    ids=["indented", "array", "array on one line", "wrapped", "array with CRLF"],
+)
+def test_a_record_laid_out_another_way_gives_the_same_states(capsys, tmp_path, text):
+    path = tmp_path / "game.json"
+    path.write_bytes(text.encode())
+    assert replay(capsys, path, "--json") == replay(capsys, RECORD, "--json")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('{\n "type": "new",\n "players": ["A" "B"]\n}', ":3: Not valid JSON at column 18"),
+        ('{"type": "new",\n{"type": "stand"}', ":1: Not valid JSON"),
+        ('[\n{"type": "new", "players": ["A", "B"]},\n\n{"type": "stand"}]', ":4: In the opening"),
+        ('[{"type": "new", "players": ["A", "B"]},\n 7]', ":2: An action must be a JSON object"),
+        ('[{"type": "new", "players": ["A", "B"]}\n', ":2: Not valid JSON at column 1: an action in the array"),
+        ('[{"type": "new", "players": ["A", "B"]}]\n{"type": "undo"}', ":2: Not valid JSON at column 1: nothing may"),
+        ('[{"a":' + "[" * 100_000, ":1: Not valid JSON"),
+    ],
+    ids=["indented", "cut line", "illegal", "no object", "cut array", "after the array", "deep"],
+)
+def test_a_fault_in_any_layout_is_given_with_its_line(capsys, tmp_path, text, cause):
+    path = tmp_path / "game.json"
+    path.write_text(text)
+    status, _, err = replay(capsys, path, "--json")
+    assert status == 1
+    assert err.startswith(f"{path}{cause}")
+
+
 def test_it_stops_at_an_illegal_action_and_names_its_line(capsys, tmp_path):
     path = tmp_path / "game.jsonl"
     path.write_text("\n" + TEXT.replace('"take": 1', '"take": 5'), encoding="utf-8")

@@ -9,7 +9,7 @@ from engine import Refusal
 from engine.actions import Source, Throw
 from pi_table.config.config import load_config
 from pi_table.game.analysis import computer as module
-from pi_table.game.analysis.computer import MENDING_SECONDS, PACE_SECONDS, RETRY_SECONDS, Computer
+from pi_table.game.analysis.computer import AFTER_FIX_SECONDS, PACE_SECONDS, RETRY_SECONDS, Computer
 from pi_table.store import Store
 from pi_table.web import create_app
 from pi_table.writer.table import Table
@@ -127,7 +127,7 @@ def test_after_a_correction_there_is_time_to_undo_it(kit, watcher):
     against_robot(kit)
     kit.turn(*HANDS[-1])
     kit.act("correct", dice=list(HANDS[-2]))
-    assert watcher.wait(MENDING_SECONDS - 0.1) == []
+    assert watcher.wait(AFTER_FIX_SECONDS - 0.1) == []
     assert watcher.wait(0.2) == ["throw"]
 
 

@@ -1,3 +1,4 @@
+from collections import Counter
 from random import Random
 
 import pytest
@@ -47,12 +48,14 @@ def test_the_counts_add_up_over_games_and_can_be_had_for_one(kit):
 
 @pytest.mark.parametrize("seed", range(10))
 def test_running_counts_equal_a_count_from_the_start(seed):
-    game, running = None, fairness.NO_FACES
+    game = None
     for action, _ in random_game(Random(seed)):
-        before, game = game, play(game, parse_action(action | {"by": "camera"}))
-        running = fairness.recount(running, before.latest, game.latest) if before else running
-        assert running == fairness.count_faces(game.latest.backwards())
-    assert sum(running) > 30
+        game = play(game, parse_action(action | {"by": "camera"}))
+        thrown = Counter()
+        for step, throw in game.latest.throws():
+            thrown += Counter(throw.dice) - Counter(step.before.state.held if throw.kept is None else throw.kept)
+        assert game.camera_faces == tuple(thrown[face] for face in range(1, 7))
+    assert sum(game.camera_faces) > 30
 
 
 @pytest.mark.parametrize(("chi_square", "tail"), [(0, 1), (1.610, 0.9), (11.070, 0.05), (20.515, 0.001)])
@@ -71,5 +74,5 @@ def test_the_tail_agrees_with_the_published_table(chi_square, tail):
     ],
 )
 def test_verdicts(faces, chi_square, verdict):
-    report = fairness.judge(faces)
+    report = fairness.assess(faces)
     assert (report["chi_square"], report["verdict"]) == (pytest.approx(chi_square), verdict)

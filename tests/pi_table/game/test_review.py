@@ -7,7 +7,7 @@ from threading import Event
 import pytest
 
 from engine.actions import Throw
-from engine.odds.advice import Kind, Move, chances, options
+from engine.odds.advice import Move, MoveKind, chances, options
 from engine.odds.players import easy, medium, strong
 from engine.odds.review import review
 from engine.shop import Swap
@@ -36,7 +36,7 @@ def test_luck_is_what_the_throws_did_and_choice_is_the_rest(seed):
         if isinstance(step.action, Throw):
             before = step.before.state
             if before.hand:
-                expected = options(solution(), before, before.active)[Move(Kind.HOLD, step.action.kept)]
+                expected = options(solution(), before, before.active)[Move(MoveKind.HOLD, step.action.kept)]
             else:
                 expected = [0.5] if before.phase is Phase.OPENING else solution().before_turn(before)
             luck += chances(solution(), step.state)[0] - expected[0]
@@ -59,8 +59,8 @@ def test_standing_on_a_bad_hand_is_a_mistake_with_a_better_move():
     game = Play("Anna", "Boris")
     game.turn(1, 2, 3, 6, 6)
     decision = last_decision(game)
-    assert (decision.seat, decision.turn, decision.played) == (0, 1, Move(Kind.STAND))
-    assert decision.best == Move(Kind.HOLD, (6, 6))
+    assert (decision.seat, decision.turn, decision.played) == (0, 1, Move(MoveKind.STAND))
+    assert decision.best == Move(MoveKind.HOLD, (6, 6))
     assert decision.cost > 0.1
 
 
@@ -72,7 +72,7 @@ def test_a_purchase_missed_or_given_up_is_a_mistake_of_the_one_who_could_buy():
         for kind, fields in ending:
             game.act(kind, **fields)
         decision = last_decision(game)
-        assert (decision.seat, decision.played, decision.best.swap) == (0, Move(Kind.PASS), Swap(1, 6))
+        assert (decision.seat, decision.played, decision.best.swap) == (0, Move(MoveKind.PASS), Swap(1, 6))
 
 
 def test_typed_dice_are_given_the_best_hold_that_fits_and_seen_dice_are_not():
@@ -80,7 +80,7 @@ def test_typed_dice_are_given_the_best_hold_that_fits_and_seen_dice_are_not():
         game = Play("Anna", "Boris")
         game.throw(1, 2, 3, 6, 6)
         game.act("throw", dice=[1, 2, 3, 6, 6], **({} if kept is None else {"kept": kept}))
-        assert last_decision(game).played == Move(Kind.HOLD, held)
+        assert last_decision(game).played == Move(MoveKind.HOLD, held)
 
 
 def test_what_was_undone_is_not_judged():
@@ -97,7 +97,7 @@ def test_a_game_that_ends_on_a_declined_extra_turn_ends_at_its_result():
     game.act("decline")
     judged = reviewed(game.game)
     assert (len(judged.chances), list(judged.chances[-1])) == (7, [1, 0])
-    assert judged.decisions[-1].best == Move(Kind.EXTRA_TURN)
+    assert judged.decisions[-1].best == Move(MoveKind.EXTRA_TURN)
 
 
 @pytest.fixture

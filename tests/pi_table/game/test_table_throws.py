@@ -158,14 +158,14 @@ def test_after_a_poker_before_or_after_the_swap_the_table_asks_whose_they_were(
     assert (boris["question"], boris["active"], boris["throws"]) == (None, active, throws)
 
 
-@pytest.mark.parametrize("mend", [lambda kit: kit.act("handover"), lambda kit: kit.long_press("buzzer", ANNA)])
+@pytest.mark.parametrize("fix", [lambda kit: kit.act("handover"), lambda kit: kit.long_press("buzzer", ANNA)])
 @pytest.mark.parametrize("own_throws", [1, 2])
-def test_a_forgotten_done_is_taken_as_a_rethrow_and_mended_on_screen_or_by_buzzer(boris, mend, own_throws):
+def test_a_forgotten_done_is_taken_as_a_rethrow_and_fixed_on_screen_or_by_buzzer(boris, fix, own_throws):
     for _ in range(own_throws):
         boris.sees(4, 4, 4, 1, 6)
     boris.sees(1, 2, 3, 5, 6)
     assert (boris["active"], boris["throws"]) == (BORIS, own_throws + 1)
-    mend(boris)
+    fix(boris)
     assert (boris["phase"], boris["hand"], boris["claimant"]) == ("shop", [1, 4, 4, 4, 6], None)
     boris.advance(5)
     assert (boris["scores"], boris["active"], boris["hand"], boris["throws"]) == ([5, 4], ANNA, [1, 2, 3, 5, 6], 1)
