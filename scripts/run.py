@@ -57,7 +57,8 @@ def install(extra: str) -> None:
 
 
 def pip_install(*words: str) -> None:
-    command = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", *words]
+    # Without --prefer-binary, pip compiles the newest OpenCV on an older Mac, though an earlier one has a wheel.
+    command = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--prefer-binary", *words]
     if subprocess.call(command, cwd=ROOT, stdout=sys.stderr):
         sys.exit(f"pip could not install {words[-1]}; its own words are above.")
 

@@ -1,48 +1,82 @@
 """The addresses at which a tablet can open the table. They are asked of the system; nothing is sent."""
 
+import ctypes
+import re
 import socket
-import struct
+import subprocess
 import sys
 from contextlib import suppress
+from pathlib import Path
 
-_EVERY_ADDRESS = ("0.0.0.0", "::")
-_VIRTUAL_INTERFACES = ("docker", "br-", "veth", "virbr", "tun", "tailscale", "wg", "zt")
+import ifaddr
+
+EVERY_ADDRESS = ("0.0.0.0", "::")
+ROUTES = Path("/proc/net/route")
+
+# The names of Linux's and macOS's interfaces, then words from Windows's descriptions of adapters.
+_TUNNEL = re.compile(r"^(u?tun|tap|ppp|ipsec|wg|zt)|tailscale|zerotier|wireguard|wintun|vpn|tunnel", re.IGNORECASE)
+_VIRTUAL = re.compile(r"^(docker|br-|veth|virbr|lx[cd]br|vboxnet|vmnet|bridge)|virtual|vmware", re.IGNORECASE)
 
 
 def table_urls(host: str, port: int) -> list[str]:
     """The best for a tablet first. Never empty."""
     hosts = [host]
-    if host in _EVERY_ADDRESS:
+    if host in EVERY_ADDRESS:
         hosts = own_addresses()
         if hosts:
-            hosts.append(f"{socket.gethostname().partition('.')[0].lower()}.local")
+            hosts.append(local_name())
         hosts.append("127.0.0.1")
-    return [f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/" for host in hosts]
+    return [url_of(host, port) for host in hosts]
+
+
+def url_of(host: str, port: int) -> str:
+    return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
+
+
+def local_name() -> str:
+    """The name that this machine answers to on a home network, whatever its address is."""
+    return f"{socket.gethostname().partition('.')[0].lower()}.local"
 
 
 def own_addresses() -> list[str]:
-    """This machine's IPv4 addresses, other than loopback."""
-    return [address for address in dict.fromkeys(_ask_system()) if not address.startswith("127.")]
-
-
-if sys.platform == "linux":
-    import fcntl
-
-    _SIOCGIFADDR = 0x8915
-
-    def _ask_system() -> list[str]:
-        addresses = []
-        with suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as handle:
-            names = [name for _, name in socket.if_nameindex()]
-            for name in sorted(names, key=lambda name: name.startswith(_VIRTUAL_INTERFACES)):
-                with suppress(OSError):  # The interface has no address.
-                    answer = fcntl.ioctl(handle, _SIOCGIFADDR, struct.pack("256s", name.encode()))
-                    addresses.append(socket.inet_ntoa(answer[20:24]))
-        return addresses
-
-else:
-
-    def _ask_system() -> list[str]:
-        with suppress(OSError):
-            return socket.gethostbyname_ex(socket.gethostname())[2]
+    """This machine's IPv4 addresses, other than loopback. The one that a tablet is most likely to reach is first."""
+    try:
+        adapters = list(ifaddr.get_adapters())
+    except OSError:
         return []
+    to_router = default_interface()
+    ranks = {
+        ip.ip: (
+            ip.ip.startswith("169.254."),  # An adapter with no network gives itself one of these.
+            bool(_TUNNEL.search(adapter.nice_name)),  # A VPN takes the default route, but no tablet is on it.
+            to_router is None or adapter.index != to_router,
+            bool(_VIRTUAL.search(adapter.nice_name)),
+        )
+        for adapter in adapters
+        for ip in adapter.ips
+        if isinstance(ip.ip, str) and not ip.ip.startswith(("127.", "0."))
+    }
+    return sorted(ranks, key=ranks.__getitem__)
+
+
+def default_interface() -> int | None:
+    """The index of the interface that holds the default route, if there is one."""
+    with suppress(OSError, ValueError, subprocess.SubprocessError):
+        if sys.platform == "win32":
+            index = ctypes.c_ulong()
+            return None if ctypes.windll.iphlpapi.GetBestInterface(0, ctypes.byref(index)) else index.value
+        if name := _default_on_linux() if ROUTES.exists() else _default_on_macos():
+            return socket.if_nametoindex(name)
+    return None
+
+
+def _default_on_linux() -> str | None:
+    rows = (line.split() for line in ROUTES.read_text().splitlines()[1:])
+    defaults = [(int(metric), name) for name, _, _, _, _, _, metric, mask, *_ in rows if int(mask, 16) == 0]
+    return min(defaults)[1] if defaults else None
+
+
+def _default_on_macos() -> str | None:
+    said = subprocess.run(["/sbin/route", "-n", "get", "default"], capture_output=True, text=True, timeout=2).stdout
+    found = re.search(r"interface: (\S+)", said)
+    return found[1] if found else None
