@@ -6,10 +6,10 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+from hardware.board import is_pi
 from hardware.errors import PanelError
 
 DEVICES = Path("/dev")
-MODEL = Path("/proc/device-tree/model")
 HEADER_LABELS = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")  # Pi 5, Pi 4, earlier
 
 
@@ -61,14 +61,6 @@ def _chips(only: int | None) -> list[int]:
         advice = "Run: sudo usermod -aG gpio $USER, then log in again."
         raise PanelError("gpio_denied", f"This user may not use the GPIO pins. {advice}")
     return sorted(allowed)
-
-
-def is_pi() -> bool:
-    """Whether this is a Raspberry Pi. Laptops have GPIO chips too, for their own insides."""
-    try:
-        return b"Raspberry Pi" in MODEL.read_bytes()
-    except OSError:
-        return False
 
 
 def _header_chip(lgpio: Any, chips: list[int]) -> int:

@@ -2,11 +2,11 @@
 
 import time
 from collections import deque
-from collections.abc import Callable
 from typing import Any
 
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
+from hardware.clock import Clock
 from hardware.panel.pins import INPUTS, Part, Pins
 
 _COMPUTE_MODULE_3 = "a020a0"  # It has 46 pins, enough for SIX_SEATS.
@@ -35,7 +35,7 @@ class _TimedPin(MockPWMPin):  # type: ignore[misc]
         self.edge(self._state, self.factory.ticks())
 
 
-def mock_factory(clock: Callable[[], float] = time.monotonic) -> Any:
+def mock_factory(clock: Clock = time.monotonic) -> Any:
     """A gpiozero pin factory with no hardware behind it, whose edges are stamped by `clock`."""
     factory = MockFactory(revision=_COMPUTE_MODULE_3, pin_class=_TimedPin)
     factory.ticks = clock
@@ -45,7 +45,7 @@ def mock_factory(clock: Callable[[], float] = time.monotonic) -> Any:
 class MockBoard:
     """The far side of the wires: fingers on the buttons, eyes on the lights. Give `factory` to a Panel."""
 
-    def __init__(self, pins: Pins, clock: Callable[[], float]) -> None:
+    def __init__(self, pins: Pins, clock: Clock) -> None:
         self.pins = pins
         self.factory = mock_factory(clock)
         self._clock = clock

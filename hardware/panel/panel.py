@@ -15,7 +15,7 @@ from hardware.panel.presses import Knocker, Press, Switch
 
 __all__ = ["Lamp", "Lights", "Panel", "Part", "Pins", "Press", "open_factory"]
 
-GATHER_SECONDS = 0.020  # How late a callback may be and still take its rightful place.
+GATHER_SECONDS = 0.020  # How late a callback may be and still take its place in the order.
 BLINK_SECONDS = 0.2
 _MOST_EDGES = 1000  # For each pin, so that a noisy wire cannot fill the memory or crowd out another.
 _HIGHEST_HZ = 10_000  # lgpio's limit.

@@ -7,6 +7,7 @@ from unittest.mock import MagicMock
 
 import pytest
 
+from hardware import board
 from hardware.errors import PanelError
 from hardware.panel import gpio
 from hardware.panel.panel import Panel, Pins, open_factory
@@ -23,7 +24,7 @@ def pi(tmp_path, monkeypatch):
     """Makes this machine a Pi 5 with the given chips, and gives its lgpio."""
     monkeypatch.delenv("GPIOZERO_PIN_FACTORY", raising=False)
     monkeypatch.setattr(gpio, "DEVICES", tmp_path)
-    monkeypatch.setattr(gpio, "MODEL", tmp_path / "model")
+    monkeypatch.setattr(board, "MODEL", tmp_path / "model")
     monkeypatch.setattr("gpiozero.pins.local.get_pi_revision", lambda: PI_5_REVISION)
     lgpio = MagicMock(error=LgpioError)
     lgpio.gpiochip_open.side_effect = lambda number: number
@@ -34,7 +35,7 @@ def pi(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "lgpio", lgpio)
 
     def fit(labels):
-        gpio.MODEL.write_bytes(b"Raspberry Pi 5 Model B Rev 1.0\0")
+        board.MODEL.write_bytes(b"Raspberry Pi 5 Model B Rev 1.0\0")
         for number in labels:
             (tmp_path / f"gpiochip{number}").touch()
         lgpio.gpio_get_chip_info.side_effect = lambda handle: [0, 54, f"gpiochip{handle}", labels[handle]]
@@ -70,7 +71,7 @@ def test_with_no_header_the_labels_are_listed(pi):
 
 def test_a_laptops_own_gpio_chip_is_left_alone(pi):
     lgpio = pi({0: "INT34C5:00"})
-    gpio.MODEL.unlink()
+    board.MODEL.unlink()
     assert fault().code == "gpio_missing"
     lgpio.gpiochip_open.assert_not_called()
 
