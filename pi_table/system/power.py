@@ -3,7 +3,9 @@
 import os
 import signal
 import sys
+import threading
 
+ANSWER_SECONDS = 0.5
 RESTARTS = "PI_TABLE_RESTARTS"
 """Set if the table is started again whenever it ends."""
 SHUT_DOWN_PIPE = "PI_TABLE_SHUT_DOWN_PIPE"
@@ -15,8 +17,8 @@ def can_restart() -> bool:
 
 
 def restart() -> None:
-    """End in the usual clean way. systemd does the rest."""
-    os.kill(os.getpid(), signal.SIGTERM)
+    """End in the usual clean way, once the screen that asked has had its answer. systemd does the rest."""
+    threading.Timer(ANSWER_SECONDS, os.kill, (os.getpid(), signal.SIGTERM)).start()
 
 
 def can_shut_down() -> bool:

@@ -8,7 +8,7 @@ from werkzeug.routing import IntegerConverter
 
 from pi_table.clock import Clock
 from pi_table.config.config import Config
-from pi_table.web import analysis, api, errors, games, guards, pages, pairing, seats, setup
+from pi_table.web import analysis, api, errors, games, guards, machine, pages, pairing, seats, setup
 from pi_table.web.access import Access, Guesses
 from pi_table.web.context import EXTENSION, Demo, Site
 from pi_table.web.streams import Streams
@@ -34,6 +34,6 @@ def create_app(table: Table, config: Config, *, demo: Demo | None = None, clock:
     app.extensions[EXTENSION] = Site(table, config, demo, access, Guesses(clock), Streams(table))
     guards.install(app)
     errors.install(app)
-    for part in (api, games, setup, pairing, seats, pages, analysis):
+    for part in (api, games, setup, pairing, seats, pages, analysis, machine):
         app.register_blueprint(part.blueprint)
     return app

@@ -1,1 +1,0 @@
-// Restarting the table and shutting the Pi down.
