@@ -2,13 +2,18 @@
 # Installs, updates or removes the Plus-Minus 21 table on 64-bit Raspberry Pi OS.
 set -euo pipefail
 umask 022
+checkout=$(realpath -- "$(dirname -- "${BASH_SOURCE[0]}")/..")
 
 usage() {
     cat <<'END'
-Usage: sudo scripts/install.sh [--dry-run] [--uninstall] [--user NAME] [--root DIR]
+Usage: sudo scripts/install.sh [--wifi] [--kiosk] [--dry-run] [--uninstall] [--user NAME] [--root DIR]
 
 Installs the table as a service that starts at boot. Run it again to update; games and settings are kept.
 
+  --wifi        open the table's own Wi-Fi whenever it finds no network that it knows
+  --kiosk       show the scoreboard, with sound, on a TV on the HDMI port
+  --no-wifi, --no-kiosk
+                turn those off again. Otherwise an update keeps them. All four take effect at the next boot
   --dry-run     print each step and change nothing (needs no sudo)
   --uninstall   remove the program and the service, and keep games and settings
   --user NAME   run the table as this user (default: the one it runs as now, else the one who ran sudo)
@@ -54,11 +59,24 @@ write() {
     fi
 }
 
+write_unit() {
+    sed "s/@USER@/$user/; s/@GROUPS@/$groups/" "$checkout/scripts/deploy/$1" | write 644 "$units/$1"
+}
+
+apt_install() {
+    run_on_system env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "$@" ||
+        fail "apt could not install the packages; its reason is above. This needs Raspberry Pi OS and the internet."
+}
+
 read_options() {
-    dry_run=false action=install_table user="" root=""
+    dry_run=false action=install_table user="" root="" wifi="" kiosk=""
     while (($#)); do
         case $1 in
         --dry-run) dry_run=true ;;
+        --wifi) wifi=true ;;
+        --no-wifi) wifi=false ;;
+        --kiosk) kiosk=true ;;
+        --no-kiosk) kiosk=false ;;
         --uninstall) action=uninstall_table ;;
         --user | --root)
             [[ -n ${2:-} ]] || fail "$1 needs a value."
@@ -71,17 +89,16 @@ read_options() {
         shift
     done
     root=${root%/}
-    checkout=$(realpath -- "$(dirname -- "${BASH_SOURCE[0]}")/..")
     program=$root/opt/pi-table
     config=$root/etc/pi-table/config.toml
     data=$root/var/lib/pi-table
-    unit=$root/etc/systemd/system/pi-table.service
+    units=$root/etc/systemd/system
+    unit=$units/pi-table.service
     launcher=$root/usr/local/bin/pi-table
 }
 
 check_system() {
     local codename
-    [[ -f $checkout/pyproject.toml ]] || fail "run this from a clone of the project: $checkout has no pyproject.toml."
     command -v dpkg >/dev/null || fail "this is for Raspberry Pi OS. The README shows how to run on a laptop."
     # Not uname: 32-bit Raspberry Pi OS runs on a 64-bit kernel.
     [[ $(dpkg --print-architecture) == *64 ]] ||
@@ -108,9 +125,7 @@ choose_user() {
 install_system_packages() {
     step "Installing picamera2 and lgpio from apt, where they match this system's libraries"
     run_on_system apt-get update || echo "The package lists could not be updated. Trying with the old ones."
-    run_on_system env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
-        python3-picamera2 python3-lgpio python3-numpy python3-venv ||
-        fail "apt could not install the packages; its reason is above. This needs Raspberry Pi OS and the internet."
+    apt_install python3-picamera2 python3-lgpio python3-numpy python3-venv
     if [[ -n $groups ]]; then run_on_system usermod -aG "${groups// /,}" "$user"; fi
 }
 
@@ -131,18 +146,20 @@ build_release() {
     run "$release/bin/python" -I -m pip install --disable-pip-version-check --prefer-binary \
         "numpy==$numpy" "$release/source" || fail "pip failed; its reason is above. The table is as it was."
     run rm -rf "$release/source"
-    run "$release/bin/python" -I -c 'import cv2, flask, gpiozero, pi_table.config.config' ||
+    run "$release/bin/python" -I -c 'import cv2, gpiozero, pi_table.cli.commands.play' ||
         fail "the new release does not load; the reason is above. The table is as it was."
     if [[ -e $config ]]; then
         run "$release/bin/pi-table" doctor --only config --config "$config" ||
-            fail "mend $config and run this again. The table is as it was."
+            fail "fix $config and run this again. The table is as it was."
     fi
 }
 
 switch_to_release() {
     step "Setting up the service, to run as $user"
     if [[ ! -e $config ]]; then write 644 "$config" <"$checkout/pi_table/data/default.toml"; fi
-    sed "s/@USER@/$user/; s/@GROUPS@/$groups/" "$checkout/scripts/deploy/pi-table.service" | write 644 "$unit"
+    write_unit pi-table.service
+    write_unit pi-table-shut-down.socket
+    write_unit pi-table-shut-down.service
     write 755 "$launcher" <<END
 #!/bin/sh
 # Runs pi-table on the service's own config and games. Never as root, whose files the service could not change.
@@ -163,6 +180,7 @@ start_service() {
     step "Starting the table"
     run_on_system systemctl daemon-reload
     run_on_system systemctl enable pi-table.service
+    run_on_system systemctl restart pi-table-shut-down.socket
     run_on_system systemctl restart pi-table.service ||
         fail "the table did not start. To see why, run: pi-table doctor; journalctl -u pi-table -n 30"
     for old in "$program"/release-*; do
@@ -174,24 +192,39 @@ start_service() {
 install_table() {
     check_system
     choose_user
+    choose_wifi
+    choose_kiosk
     install_system_packages
     build_release
     switch_to_release
     start_service
+    if $wifi; then add_wifi; else remove_wifi; fi
+    if $kiosk; then add_kiosk; else remove_kiosk; fi
+    step "The card for the lid"
+    run_on_system "$launcher" card
     step "The settings are in $config. To check the camera and the pins, run: pi-table doctor"
     run_on_system "$launcher" pair
 }
 
 uninstall_table() {
     step "Removing the table"
+    remove_wifi
+    remove_kiosk
+    if [[ -f $units/pi-table-shut-down.socket ]]; then run_on_system systemctl stop pi-table-shut-down.socket; fi
     if [[ -f $unit ]]; then
         run_on_system systemctl stop pi-table.service
         run_on_system systemctl disable pi-table.service
     fi
-    run rm -rf "$unit" "$launcher" "$program"
+    run rm -rf "$unit" "$units"/pi-table-shut-down.{socket,service} "$launcher" "$program"
     run_on_system systemctl daemon-reload
     echo "Your games stay in $data and your settings in ${config%/*}. Delete those two folders to be rid of them."
 }
+
+[[ -f $checkout/pyproject.toml ]] || fail "run this from a clone of the project: $checkout has no pyproject.toml."
+# shellcheck source-path=SCRIPTDIR source=deploy/wifi.sh
+source "$checkout/scripts/deploy/wifi.sh"
+# shellcheck source-path=SCRIPTDIR source=deploy/kiosk.sh
+source "$checkout/scripts/deploy/kiosk.sh"
 
 read_options "$@"
 if ! $dry_run && [[ -z $root ]] && ((EUID != 0)); then fail "this needs root. Run: sudo $0${*:+ $*}"; fi

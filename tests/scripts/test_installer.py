@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from pi_table.config.config import load_config
+from pi_table.system.card import own_wifi
 from tests.conftest import missing
 
 INSTALL = Path(__file__).parents[2] / "scripts" / "install.sh"
@@ -30,9 +31,12 @@ class Card:
         self.config = root / "etc/pi-table/config.toml"
         self.unit = root / "etc/systemd/system/pi-table.service"
         self.current = root / "opt/pi-table/current"
+        self.comitup = root / "etc/comitup.conf"
+        self.kiosk = root / "etc/systemd/system/pi-table-kiosk.service"
         self.games = root / "var/lib/pi-table/table.db"
         self.put("usr/bin/python3", PYTHON)
         self.put("usr/bin/dpkg", "#!/bin/sh\necho arm64")
+        self.put("usr/bin/nmcli", "")
         self.put("etc/os-release", "VERSION_CODENAME=bookworm\n")
 
     def put(self, name, text):
@@ -109,7 +113,7 @@ def test_an_update_that_fails_leaves_the_table_as_it_was(installed, step):
     assert "systemctl" not in done.stdout
 
 
-@pytest.mark.parametrize("words", [[], ["--uninstall"]])
+@pytest.mark.parametrize("words", [[], ["--wifi", "--kiosk"], ["--uninstall"]])
 def test_a_dry_run_changes_nothing(installed, words):
     before = installed.files()
     done = installed.install("--dry-run", *words)
@@ -122,6 +126,54 @@ def test_uninstalling_keeps_the_games_and_the_config_and_can_be_repeated(install
     assert not any(path.exists() for path in (installed.unit, installed.current.parent))
     assert not (installed.root / "usr/local/bin/pi-table").exists()
     assert (installed.games.exists(), installed.config.exists()) == (True, True)
+
+
+def wifi_of(card, monkeypatch):
+    monkeypatch.setenv("CONFIGURATION_DIRECTORY", str(card.config.parent))
+    return own_wifi()
+
+
+def test_each_table_has_its_own_wifi_password_which_is_not_for_all_to_read(card, tmp_path, monkeypatch):
+    other = Card(tmp_path / "other")
+    assert [each.install("--wifi").returncode for each in (card, other)] == [0, 0]
+    passwords = {wifi_of(each, monkeypatch).password for each in (card, other)}
+    assert [len(password) for password in passwords] == [12, 12]
+    assert card.comitup.stat().st_mode & 0o777 == 0o640
+
+
+def test_the_wifi_and_the_kiosk_outlast_an_update_and_can_be_turned_off(card, monkeypatch):
+    card.install("--wifi", "--kiosk")
+    wifi = wifi_of(card, monkeypatch)
+    card.install()
+    assert (wifi_of(card, monkeypatch), card.kiosk.exists()) == (wifi, True)
+    card.install("--no-wifi", "--no-kiosk")
+    assert (wifi_of(card, monkeypatch), card.kiosk.exists()) == (None, False)
+    card.install("--wifi")
+    assert wifi_of(card, monkeypatch).password == wifi.password
+
+
+@pytest.mark.parametrize(("written", "kept"), [("my own words", True), ("short", False)])
+def test_a_builders_own_password_is_kept_unless_it_would_leave_the_wifi_open(card, monkeypatch, written, kept):
+    card.put("etc/comitup.conf", f"# ap_password: example1\nap_name: x-<nnn>\nap_password: {written}\nverbose: 1\n")
+    card.install("--wifi")
+    wifi = wifi_of(card, monkeypatch)
+    assert (wifi.password == written, len(wifi.password)) == (kept, 12)
+    assert wifi.name.startswith("dice-table-")
+    assert "verbose: 1" in card.comitup.read_text()
+
+
+def test_nothing_that_manages_the_network_is_started_or_stopped(card):
+    said = card.install("--wifi").stdout + card.install("--uninstall").stdout
+    assert said.index("touch /run/pi-table-wifi-waits") < said.index("--force-confold comitup")
+    orders = [line.partition("systemctl ")[2] for line in said.splitlines() if "comitup.service" in line]
+    assert orders == ["enable comitup.service", "disable comitup.service"]
+
+
+def test_wifi_without_networkmanager_is_refused_before_any_change(card):
+    (card.root / "usr/bin/nmcli").unlink()
+    before = card.files()
+    assert "needs NetworkManager" in card.install("--wifi").stderr
+    assert card.files() == before
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,24 @@
+# shellcheck shell=bash disable=SC2154
+# The option --kiosk. This is a part of install.sh, which sets the variables.
+
+choose_kiosk() {
+    if [[ -z $kiosk && -f $units/pi-table-kiosk.service ]]; then kiosk=true; fi
+    kiosk=${kiosk:-false}
+}
+
+# It is not started now: it would take the console from somebody who is running the installer there.
+add_kiosk() {
+    step "Setting up the TV. From the next boot, the HDMI port shows the scoreboard"
+    apt_install cage xwayland chromium libpam-systemd libgl1-mesa-dri fonts-liberation fonts-dejavu-core
+    write 755 "$program/scoreboard.sh" <"$checkout/scripts/deploy/scoreboard.sh"
+    write_unit pi-table-kiosk.service
+    run_on_system systemctl enable pi-table-kiosk.service
+}
+
+remove_kiosk() {
+    if [[ -f $units/pi-table-kiosk.service ]]; then
+        step "Removing the TV's scoreboard"
+        run_on_system systemctl disable --now pi-table-kiosk.service
+        run rm -f "$units/pi-table-kiosk.service" "$program/scoreboard.sh"
+    fi
+}
