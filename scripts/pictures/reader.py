@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from scripts.training import scene
-from scripts.training.looks import random_look
+from scripts.training.styles import random_look
 from scripts.trials.fixed_table import random_table
 from vision import read_image
 from vision.annotate import annotate

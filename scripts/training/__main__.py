@@ -1,7 +1,7 @@
 """Render the scenes and train the networks: python -m scripts.training FOLDER.
 
 Needs torch and onnx. This is the recipe of the weights in vision/data. A run can be stopped and started
-again, and leaves finder.onnx, judge.onnx and counter.onnx in FOLDER.
+again, and leaves finder.onnx, classifier.onnx and pip_counter.onnx in FOLDER.
 """
 
 import argparse
@@ -13,7 +13,7 @@ from pathlib import Path
 import cv2
 import torch
 
-from scripts.training import album, lessons
+from scripts.training import dataset, loops
 from scripts.training.crowd import random_crowd
 from scripts.training.scene import random_scene
 
@@ -24,14 +24,14 @@ UNFINISHED = 3
 
 def _stages(folder: Path) -> Iterator[str]:
     scenes, finder, places = folder / "scenes", folder / "finder.onnx", folder / "places.npy"
-    yield from album.render(scenes, SEEDS, random_scene)
-    pictures = album.Album.load(scenes, SEEDS)
-    yield from lessons.train_finder(pictures, finder)
-    yield from lessons.list_places(pictures, finder, places)
-    yield from lessons.train_judge(pictures, places, folder / "judge.onnx")
-    yield from lessons.train_finder(pictures, finder, again=True)
-    yield from album.render(folder / "crowds", CROWD_SEEDS, random_crowd)
-    yield from lessons.train_counter(album.Album.load(folder / "crowds", CROWD_SEEDS), folder / "counter.onnx")
+    yield from dataset.render(scenes, SEEDS, random_scene)
+    pictures = dataset.Dataset.load(scenes, SEEDS)
+    yield from loops.train_finder(pictures, finder)
+    yield from loops.list_places(pictures, finder, places)
+    yield from loops.train_judge(pictures, places, folder / "classifier.onnx")
+    yield from loops.train_finder(pictures, finder, again=True)
+    yield from dataset.render(folder / "crowds", CROWD_SEEDS, random_crowd)
+    yield from loops.train_counter(dataset.Dataset.load(folder / "crowds", CROWD_SEEDS), folder / "pip_counter.onnx")
 
 
 def main() -> int:

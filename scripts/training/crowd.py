@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from scripts.training import paint, scene
-from scripts.training.album import Album
+from scripts.training.dataset import Dataset
 from scripts.training.cloth import random_cloth
 from scripts.training.cube import Camera
 from scripts.training.lens import Lens, uneven_light
-from scripts.training.looks import trying_look
+from scripts.training.styles import trying_look
 from scripts.training.paint import Array, Rng, between
 from scripts.training.samples import rotations, varied
 from vision.reader.inputs import CLOSE_FACE_PX, CROP_PX, cut
@@ -40,12 +40,12 @@ def random_crowd(seed: int) -> tuple[Array, Array]:
     return scene.photograph(rng, setting, cubes)
 
 
-def all_faces(album: Album) -> tuple[Array, Array]:
+def all_faces(dataset: Dataset) -> tuple[Array, Array]:
     """Every face, and the scene that each is in. Those that cannot be read teach the counter when to doubt."""
-    return np.concatenate(album.faces), np.repeat(np.arange(len(album.faces)), list(map(len, album.faces)))
+    return np.concatenate(dataset.faces), np.repeat(np.arange(len(dataset.faces)), list(map(len, dataset.faces)))
 
 
-def counter_samples(rng: Rng, album: Album, faces: Array, scenes: Array) -> tuple[Array, Array]:
+def counter_samples(rng: Rng, dataset: Dataset, faces: Array, scenes: Array) -> tuple[Array, Array]:
     """Crops as the judge would centre them, and rows of: whether it is a face, the chance of each value, and pips."""
     count = len(faces)
     roughness = np.where(rng.random(count) < 0.15, 2, 1)
@@ -58,7 +58,7 @@ def counter_samples(rng: Rng, album: Album, faces: Array, scenes: Array) -> tupl
     axes = rotations(faces["angle"] + rng.integers(4, size=count) * np.pi / 2 + astray)
     axes[:, :, 1] *= rng.choice((-1, 1), (count, 1))
     axes *= np.exp(rng.normal(0, 0.025, (count, 2, 1))) * (sizes / CLOSE_FACE_PX)[:, None, None]
-    crops = np.array([cut(album.pictures[scenes[at]], centres[at], axes[at]) for at in range(count)])
+    crops = np.array([cut(dataset.pictures[scenes[at]], centres[at], axes[at]) for at in range(count)])
     chances = np.where(blank[:, None], 1 / 6, np.eye(6)[faces["value"] - 1])
     pips = (faces["pips"] - centres[:, None]) @ np.linalg.inv(axes).transpose(0, 2, 1) + (CROP_PX - 1) / 2
     return varied(rng, crops), np.column_stack([~blank, chances, pips.reshape(count, -1)]).astype(np.float32)

@@ -6,7 +6,7 @@ from itertools import product
 import cv2
 import numpy as np
 
-from scripts.training.looks import Look
+from scripts.training.styles import Look
 from scripts.training.paint import Array, Rng, direction, unit
 
 CORNERS = np.array(list(product((-1, 1), repeat=3)), np.float32).T

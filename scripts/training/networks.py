@@ -7,7 +7,7 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from scripts.training.looks import MOST_PIPS
+from scripts.training.styles import MOST_PIPS
 from vision.reader.inputs import CROP_PX
 
 Network = Any

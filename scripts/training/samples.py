@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from scripts.training import paint
-from scripts.training.album import Album
+from scripts.training.dataset import Dataset
 from scripts.training.paint import Array, Rng, between
 from scripts.training.scene import SCENE_PX
 from vision.reader import inputs
@@ -55,13 +55,13 @@ def varied(rng: Rng, crops: Array) -> Array:
     )
 
 
-def finder_sample(rng: Rng, album: Album, ones: float) -> tuple[Array, Array]:
+def finder_sample(rng: Rng, dataset: Dataset, ones: float) -> tuple[Array, Array]:
     """A window, and planes of: face or not, how much that counts, whether the rest counts, x, y and size.
 
     A face that shows 1 counts `ones` times as much as another.
     """
-    scene = rng.integers(len(album.pictures))
-    picture, faces = album.pictures[scene], album.faces[scene]
+    scene = rng.integers(len(dataset.pictures))
+    picture, faces = dataset.pictures[scene], dataset.faces[scene]
     step = between(rng, 1.3, 3.3) if rng.random() < 0.93 else between(rng, 0.4, 1.3)
     axes = inputs.turned(rng.integers(4) * np.pi / 2) @ np.diag([rng.choice((-1, 1)), between(rng, 0.88, 1.14)]) * step
     centre = SCENE_PX / 2 + rng.uniform(-1, 1, 2) * max(8, (SCENE_PX - WINDOW_PX * step) / 2)
@@ -89,10 +89,10 @@ def finder_sample(rng: Rng, album: Album, ones: float) -> tuple[Array, Array]:
     return inputs.finder_input(_recoloured(rng, window)), wanted
 
 
-def places_to_judge(rng: Rng, album: Album, proposals: list[Array]) -> Array:
+def places_to_judge(rng: Rng, dataset: Dataset, proposals: list[Array]) -> Array:
     """Rows of scene, x, y, size, angle and weight: every face, near misses of each, and the finder's mistakes."""
     rows: list[tuple[float, ...]] = []
-    for scene, (faces, found) in enumerate(zip(album.faces, proposals, strict=True)):
+    for scene, (faces, found) in enumerate(zip(dataset.faces, proposals, strict=True)):
         for face in faces[(faces["shown"] > LEAST_SHOWN) & (faces["size"] > SMALLEST_JUDGED_PX)]:
             centre, size, angle = face["centre"], face["size"], face["angle"]
             rows.append((scene, *centre, size, angle, 1.3 if face["stacked"] else 1))
@@ -136,20 +136,20 @@ def _crop(picture: Array, centre: Array, size: float, axes: Array) -> Array:
     return inputs.cut(picture, centre, axes)
 
 
-def face_table(album: Album) -> Array:
+def face_table(dataset: Dataset) -> Array:
     """The faces of each scene as one row, filled up with faces that lie far away."""
-    table = np.zeros((len(album.faces), max(map(len, album.faces))), album.faces[0].dtype)
+    table = np.zeros((len(dataset.faces), max(map(len, dataset.faces))), dataset.faces[0].dtype)
     table["centre"], table["size"] = -1e4, 1
-    for row, faces in zip(table, album.faces, strict=True):
+    for row, faces in zip(table, dataset.faces, strict=True):
         row[: len(faces)] = faces
     return table
 
 
-def judge_samples(rng: Rng, album: Album, table: Array, places: Array) -> tuple[Array, Array]:
+def judge_samples(rng: Rng, dataset: Dataset, table: Array, places: Array) -> tuple[Array, Array]:
     """Crops, and rows of: kind, value - 1, whether the rest counts, x, y, size, angle (2), slant (2) and pips."""
     scenes = places[:, 0].astype(int)
     centres, sizes, turns, axes = _views(rng, places)
-    crops = np.array([_crop(album.pictures[scenes[at]], centres[at], sizes[at], axes[at]) for at in range(len(places))])
+    crops = np.array([_crop(dataset.pictures[scenes[at]], centres[at], sizes[at], axes[at]) for at in range(len(places))])
     crops = varied(rng, crops)
 
     faces = table[scenes]

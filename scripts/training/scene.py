@@ -9,7 +9,7 @@ from scripts.training import clutter, paint
 from scripts.training.cloth import random_cloth
 from scripts.training.cube import CORNERS, Camera, Cube, Light, draw
 from scripts.training.lens import Lens, uneven_light
-from scripts.training.looks import MOST_PIPS, Look, random_look, trying_look
+from scripts.training.styles import MOST_PIPS, Look, random_look, trying_look
 from scripts.training.paint import Array, Rng, between
 
 SCENE_PX = 256

@@ -24,7 +24,7 @@ from scripts.training import paint, scene
 from scripts.training.cloth import random_cloth
 from scripts.training.cube import Camera, Cube
 from scripts.training.lens import Lens, uneven_light
-from scripts.training.looks import Look, random_look
+from scripts.training.styles import Look, random_look
 from scripts.training.paint import Rng, between
 from scripts.trials.jobs import play_all
 from vision.events import Expectation, Throw

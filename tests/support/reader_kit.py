@@ -8,7 +8,7 @@ import numpy as np
 from scripts.training import paint, scene
 from scripts.training.cube import Camera, Cube, Light
 from scripts.training.lens import Lens
-from scripts.training.looks import random_look
+from scripts.training.styles import random_look
 
 WHITE, BLACK, RED, GREEN = (0.8, 0.8, 0.8), (0.01, 0.01, 0.01), (0.02, 0.02, 0.6), (0.06, 0.2, 0.03)
 SHAPE = (360, 480)

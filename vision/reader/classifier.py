@@ -101,8 +101,8 @@ def _distinct(faces: Sequence[Face]) -> list[Face]:
 
 class Classifier:
     def __init__(self) -> None:
-        self._network = Network(WEIGHTS / "judge.onnx")
-        self._counter = Network(WEIGHTS / "counter.onnx")
+        self._network = Network(WEIGHTS / "classifier.onnx")
+        self._counter = Network(WEIGHTS / "pip_counter.onnx")
 
     def glance(self, pyramid: Pyramid, places: Sequence[Place]) -> list[Face]:
         """One view of each place."""

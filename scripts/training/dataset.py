@@ -23,15 +23,15 @@ def render(folder: Path, seeds: range, scene: Callable[[int], tuple[Array, Array
 
 
 @dataclass(frozen=True)
-class Album:
+class Dataset:
     pictures: list[Array]
     faces: list[Array]
 
     @classmethod
-    def load(cls, folder: Path, seeds: range) -> "Album":
-        album = cls([], [])
+    def load(cls, folder: Path, seeds: range) -> "Dataset":
+        dataset = cls([], [])
         for first in seeds[::BATCH]:
-            album.pictures.extend(np.asarray(np.load(folder / f"{first}.npy", mmap_mode="r")))
+            dataset.pictures.extend(np.asarray(np.load(folder / f"{first}.npy", mmap_mode="r")))
             with np.load(folder / f"{first}-faces.npz") as labels:
-                album.faces.extend(np.split(labels["faces"], labels["counts"].cumsum()[:-1]))
-        return album
+                dataset.faces.extend(np.split(labels["faces"], labels["counts"].cumsum()[:-1]))
+        return dataset
