@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from scripts.training import scene
-from scripts.training.styles import random_look
+from scripts.training.styles import random_style
 from scripts.trials.fixed_table import random_table
 from vision import read_image
 from vision.annotate import annotate
@@ -33,7 +33,7 @@ def _mixed_throw() -> Image:
     table = random_table(TABLE_SEED, SHAPE)
     rng, camera = table.rng, table.setting.camera
     camera = replace(camera, focal_px=camera.focal_px * 1.9)
-    cubes = scene.throw(rng, camera, [(random_look(rng), 1.0) for _ in range(5)], huddle=0.2, margin_px=55)
+    cubes = scene.throw(rng, camera, [(random_style(rng), 1.0) for _ in range(5)], huddle=0.2, margin_px=55)
     return scene.photograph(rng, replace(table.setting, camera=camera), cubes)[0]
 
 

@@ -8,6 +8,7 @@ import argparse
 import sys
 import time
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 import cv2
@@ -15,35 +16,52 @@ import torch
 
 from scripts.training import dataset, loops
 from scripts.training.crowd import random_crowd
+from scripts.training.hard_scene import random_hard_scene
 from scripts.training.scene import random_scene
 
 SEEDS = range(24_000)
 CROWD_SEEDS = range(60_000)
+HARD_SEEDS = range(16_000)
 UNFINISHED = 3
 
 
-def _stages(folder: Path) -> Iterator[str]:
-    scenes, finder, places = folder / "scenes", folder / "finder.onnx", folder / "places.npy"
-    yield from dataset.render(scenes, SEEDS, random_scene)
-    pictures = dataset.Dataset.load(scenes, SEEDS)
-    yield from loops.train_finder(pictures, finder)
-    yield from loops.list_places(pictures, finder, places)
-    yield from loops.train_judge(pictures, places, folder / "classifier.onnx")
-    yield from loops.train_finder(pictures, finder, again=True)
+def _first_stage(folder: Path) -> Iterator[str]:
+    """All three networks from nothing, on dice in plain surroundings."""
+    finder, classifier, places = folder / "first-finder.onnx", folder / "first-classifier.onnx", folder / "places.npy"
+    yield from dataset.render(folder / "scenes", SEEDS, random_scene)
+    scenes = dataset.Dataset.load(folder / "scenes", SEEDS)
+    yield from loops.train_finder(scenes, finder, loops.FINDER_RATES, ones=1)
+    yield from loops.list_places(scenes, finder, places, least_chance=0.05)
+    yield from loops.train_classifier(scenes, places, classifier, loops.CLASSIFIER_RATES)
+    yield from loops.train_finder(scenes, finder, loops.FINDER_AGAIN_RATES, ones=5)
     yield from dataset.render(folder / "crowds", CROWD_SEEDS, random_crowd)
     yield from loops.train_counter(dataset.Dataset.load(folder / "crowds", CROWD_SEEDS), folder / "pip_counter.onnx")
 
 
+def _second_stage(folder: Path) -> Iterator[str]:
+    """The finder and the classifier go on from the first stage, among things that look like dice."""
+    finder, classifier = folder / "first-finder.onnx", folder / "first-classifier.onnx"
+    places = folder / "hard-places.npy"
+    yield from dataset.render(folder / "hard-scenes", HARD_SEEDS, random_hard_scene)
+    scenes = dataset.Dataset.load(folder / "hard-scenes", HARD_SEEDS)
+    yield from loops.list_places(scenes, finder, places, least_chance=0.2)
+    yield from loops.train_finder(scenes, folder / "finder.onnx", loops.FINE_FINDER_RATES, ones=3, start=finder)
+    yield from loops.train_classifier(
+        scenes, places, folder / "classifier.onnx", loops.FINE_CLASSIFIER_RATES, classifier
+    )
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m scripts.training", description=__doc__)
-    parser.add_argument("folder", type=Path, help="where scenes (11 GB), checkpoints and weights are kept")
+    parser.add_argument("folder", type=Path, help="where scenes (15 GB), checkpoints and weights are kept")
     parser.add_argument("--minutes", type=float, help=f"pause after about this long, with exit status {UNFINISHED}")
+    parser.add_argument("--second-stage", action="store_true", help="start from the first-*.onnx that the folder holds")
     args = parser.parse_args()
     cv2.setNumThreads(1)
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     started = time.monotonic()
-    for report in _stages(args.folder):
+    for report in chain(() if args.second_stage else _first_stage(args.folder), _second_stage(args.folder)):
         minutes = (time.monotonic() - started) / 60
         print(f"{minutes:5.1f} min  {report}", flush=True)
         if args.minutes and minutes > args.minutes:

@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from scripts.training import paint, scene
-from scripts.training.dataset import Dataset
 from scripts.training.cloth import random_cloth
-from scripts.training.cube import Camera
+from scripts.training.cube import Pinhole
+from scripts.training.dataset import Dataset
 from scripts.training.lens import Lens, uneven_light
-from scripts.training.styles import trying_look
 from scripts.training.paint import Array, Rng, between
 from scripts.training.samples import rotations, varied
+from scripts.training.styles import hard_style
 from vision.reader.inputs import CLOSE_FACE_PX, CROP_PX, cut
 
 CROWD_PX = 192
@@ -25,16 +25,16 @@ def random_crowd(seed: int) -> tuple[Array, Array]:
     rng = np.random.default_rng([CROWD_STREAM, seed])
     shape, die_px = (CROWD_PX, CROWD_PX), between(rng, 27, 50)
     slant = np.radians(rng.uniform(25, 42) if rng.random() < 0.12 else abs(rng.normal(0, 16)))
-    camera = Camera.above(shape, die_px, between(rng, 10, 50), min(slant, 0.75))
+    camera = Pinhole.above(shape, die_px, between(rng, 10, 50), min(slant, 0.75))
     count = round(0.4 * (CROWD_PX / die_px - 0.5) ** 2)
-    looks = [trying_look(rng, faults) for faults in rng.choice(3, count, p=(0.25, 0.4, 0.35))]
+    styles = [hard_style(rng, faults) for faults in rng.choice(3, count, p=(0.25, 0.4, 0.35))]
     if rng.random() < 0.2:
-        looks = [replace(looks[0], pip_depth=look.pip_depth, wear=look.wear, veil=look.veil) for look in looks]
+        styles = [replace(styles[0], pip_depth=style.pip_depth, wear=style.wear, veil=style.veil) for style in styles]
     colour = paint.any_colour(rng)
     if rng.random() < 0.2:
-        colour = looks[0].body * np.exp(rng.normal(-0.15, 0.15, 3)).astype(np.float32)
+        colour = styles[0].body * np.exp(rng.normal(-0.15, 0.15, 3)).astype(np.float32)
     cloth = random_cloth(rng, shape, die_px, colour, int(rng.choice((0, 0, 1, 1, 2))))
-    cubes = scene.throw(rng, camera, [(look, 1.0) for look in looks], huddle=0.2, margin_px=0.65 * die_px)
+    cubes = scene.throw(rng, camera, [(style, 1.0) for style in styles], huddle=0.2, margin_px=0.65 * die_px)
     light, shading, lens = scene.random_light(rng), uneven_light(rng, shape), Lens.random(rng, die_px)
     setting = scene.Setting(camera, light, cloth, shading, lens, die_px, between(rng, 0.7, 9))
     return scene.photograph(rng, setting, cubes)
@@ -46,14 +46,14 @@ def all_faces(dataset: Dataset) -> tuple[Array, Array]:
 
 
 def counter_samples(rng: Rng, dataset: Dataset, faces: Array, scenes: Array) -> tuple[Array, Array]:
-    """Crops as the judge would centre them, and rows of: whether it is a face, the chance of each value, and pips."""
+    """Centred crops, and rows of: whether it is a face, the chance of each value, and pips."""
     count = len(faces)
     roughness = np.where(rng.random(count) < 0.15, 2, 1)
     sizes = faces["size"] * np.exp(rng.normal(0, 0.05 * roughness))
     centres = faces["centre"] + rng.normal(0, sizes * 0.028 * roughness, (2, count)).T
     blank = rng.random(count) < BLANKS
     centres += rotations(rng.uniform(0, 6.28, count))[:, 0] * (blank * sizes * rng.uniform(0.55, 0.7, count))[:, None]
-    # The judge cannot square up a die that is nearly round.
+    # The classifier cannot square up a die that is nearly round.
     astray = rng.normal(0, np.where(rng.random(count) < 0.08, 9, 0.06 * roughness))
     axes = rotations(faces["angle"] + rng.integers(4, size=count) * np.pi / 2 + astray)
     axes[:, :, 1] *= rng.choice((-1, 1), (count, 1))

@@ -14,102 +14,126 @@ from vision.reader import inputs
 from vision.reader.finder import Finder
 from vision.reader.pyramid import Pyramid
 
-STEPS_A_LESSON = 200
-WINDOWS_A_STEP = 24
-CROPS_A_STEP = 128
+STEPS_PER_CHECKPOINT = 200
+WINDOWS_PER_STEP = 24
+CROPS_PER_STEP = 128
 WARM_UP_STEPS = 50
-FINDER_PACE = {0: 1, 2000: 1, 10_000: 0}
+FINDER_RATES = {0: 1, 2000: 1, 10_000: 0}
 """The share of the full learning rate at some steps, with straight lines between. Training ends at the last."""
-FINDER_AGAIN_PACE = {10_000: 0.05, 10_200: 0.3, 17_000: 0}
-JUDGE_PACE = {0: 1, 3000: 1, 10_400: 0.5478, 12_000: 0.33, 27_000: 0}
-COUNTER_PACE = {0: 1, 2000: 1, 24_000: 0}
+FINDER_AGAIN_RATES = {10_000: 0.05, 10_200: 0.3, 17_000: 0}
+CLASSIFIER_RATES = {0: 1, 3000: 1, 10_400: 0.5478, 12_000: 0.33, 27_000: 0}
+COUNTER_RATES = {0: 1, 2000: 1, 24_000: 0}
+FINE_FINDER_RATES = {0: 0.4, 2000: 0.4, 8000: 0}
+FINE_CLASSIFIER_RATES = {0: 0.35, 5000: 0.35, 16_000: 0}
 
-Lesson = Callable[[Rng, Tensor], Iterator[Tensor]]
-"""Gives the loss of one batch after another. The tensor is for its notes, and is checkpointed."""
+Batches = Callable[[Rng, Tensor], Iterator[Tensor]]
+"""Gives the loss of one batch after another. The tensor holds the recent error on each example, and is saved."""
 
 
 def _tensor(planes: Array) -> Tensor:
     return torch.from_numpy(planes).contiguous(memory_format=torch.channels_last)
 
 
-def _train(network: Network, lesson: Lesson, notes: Tensor, paces: Mapping[int, float], weights: Path) -> Iterator[str]:
+def _train(
+    network: Network, batches: Batches, errors: Tensor, rates: Mapping[int, float], weights: Path
+) -> Iterator[str]:
     network.to(memory_format=torch.channels_last)
-    stepper, checkpoint, done = networks.Stepper(network), weights.with_suffix(".pt"), 0
+    optimizer, checkpoint, done = networks.Optimizer(network), weights.with_suffix(".pt"), 0
     if checkpoint.exists():
-        done, state, adam, stepper.momenta, notes = torch.load(checkpoint)
+        done, state, adam, optimizer.momenta, errors = torch.load(checkpoint)
         network.load_state_dict(state)
-        stepper.adam.load_state_dict(adam)
-    steps = max(paces)
-    for first in range(done, steps, STEPS_A_LESSON):
+        optimizer.adam.load_state_dict(adam)
+    steps = max(rates)
+    for first in range(done, steps, STEPS_PER_CHECKPOINT):
         network.train()
-        total, last = 0.0, first + STEPS_A_LESSON
-        for step, loss in zip(range(first, last), lesson(np.random.default_rng([1, first]), notes), strict=False):
+        total, last = 0.0, first + STEPS_PER_CHECKPOINT
+        for step, loss in zip(range(first, last), batches(np.random.default_rng([1, first]), errors), strict=False):
             network.zero_grad()
             loss.backward()
-            pace = float(np.interp(step, list(paces), list(paces.values())))
-            stepper.step(min((step + 1) / WARM_UP_STEPS, max(0.01, pace)))
+            rate = float(np.interp(step, list(rates), list(rates.values())))
+            optimizer.step(min((step + 1) / WARM_UP_STEPS, max(0.01, rate)))
             total += loss.item()
         networks.export(network, weights)
-        torch.save((last, network.state_dict(), stepper.adam.state_dict(), stepper.momenta, notes), checkpoint)
-        yield f"{weights.stem}: step {last} of {steps}, loss {total / STEPS_A_LESSON:.3f}"
+        torch.save((last, network.state_dict(), optimizer.adam.state_dict(), optimizer.momenta, errors), checkpoint)
+        yield f"{weights.stem}: step {last} of {steps}, loss {total / STEPS_PER_CHECKPOINT:.3f}"
 
 
-def train_finder(dataset: Dataset, weights: Path, *, again: bool = False) -> Iterator[str]:
-    """The second time, it goes on from the first with most weight on 1s, which have the least to be known by."""
+def _finder_batch(rng: Rng, dataset: Dataset, ones: float) -> tuple[Tensor, Tensor]:
+    batch = [samples.finder_sample(rng, dataset, ones) for _ in range(WINDOWS_PER_STEP)]
+    windows, wanted = map(np.array, zip(*batch, strict=True))
+    return _tensor(windows), torch.from_numpy(wanted)
+
+
+def train_finder(
+    dataset: Dataset, weights: Path, rates: Mapping[int, float], ones: float, start: Path | None = None
+) -> Iterator[str]:
+    """A face that shows 1, which has the least to be known by, counts `ones` times. `start` is an exported finder."""
     torch.manual_seed(0)
     network = networks.finder()
+    if start:
+        rng = np.random.default_rng(3)
+        networks.restore(network, start, torch.cat([_finder_batch(rng, dataset, ones)[0] for _ in range(8)]))
 
-    def lesson(rng: Rng, _notes: Tensor) -> Iterator[Tensor]:
+    def batches(rng: Rng, _errors: Tensor) -> Iterator[Tensor]:
         while True:
-            batch = [samples.finder_sample(rng, dataset, ones=5 if again else 1) for _ in range(WINDOWS_A_STEP)]
-            windows, wanted = map(np.array, zip(*batch, strict=True))
-            yield networks.finder_losses(network, _tensor(windows), torch.from_numpy(wanted)).mean()
+            yield networks.finder_losses(network, *_finder_batch(rng, dataset, ones)).mean()
 
-    yield from _train(network, lesson, torch.zeros(0), FINDER_AGAIN_PACE if again else FINDER_PACE, weights)
+    yield from _train(network, batches, torch.zeros(0), rates, weights)
 
 
-def list_places(dataset: Dataset, finder_weights: Path, places: Path) -> Iterator[str]:
-    """Run the finder over the scenes, so that the judge learns to turn down just the mistakes that it will be shown."""
+def list_places(dataset: Dataset, finder_weights: Path, places: Path, least_chance: float) -> Iterator[str]:
+    """Run the finder over the scenes, so that the classifier learns to refuse the mistakes that it will be shown."""
     if not places.exists():
         finder = Finder(finder_weights)
         found: list[list[Array]] = [[] for _ in dataset.pictures]
         for level, every in ((0, 8), (1, 1), (2, 1)):
             for scene in range(0, len(found), every):
                 copy = Pyramid(dataset.pictures[scene])[level]
-                found[scene].append(finder.find([(copy, 2**level)], least_chance=0.05)[:, :3])
+                found[scene].append(finder.find([(copy, 2**level)], least_chance)[:, :3])
         proposals = list(map(np.vstack, found))
-        np.save(places, samples.places_to_judge(np.random.default_rng(2), dataset, proposals))
-        yield "listed the places for the judge"
+        np.save(places, samples.places_to_classify(np.random.default_rng(2), dataset, proposals))
+        yield "listed the places for the classifier"
 
 
-def train_judge(dataset: Dataset, listed: Path, weights: Path) -> Iterator[str]:
+def train_classifier(
+    dataset: Dataset, listed: Path, weights: Path, rates: Mapping[int, float], start: Path | None = None
+) -> Iterator[str]:
+    """`start` is an exported classifier of the first stage."""
     torch.manual_seed(0)
-    network, table, places = networks.judge(), samples.face_table(dataset), np.load(listed)
+    network = networks.fine_classifier() if start else networks.classifier()
+    table, places = samples.face_table(dataset), np.load(listed)
 
-    def lesson(rng: Rng, errors: Tensor) -> Iterator[Tensor]:
+    def batch(rng: Rng, chosen: Array) -> tuple[Tensor, Tensor]:
+        crops, wanted = samples.classifier_samples(rng, dataset, table, places[chosen])
+        return _tensor(inputs.crop_input(crops, inputs.CROP_FACE_PX)), torch.from_numpy(wanted)
+
+    def batches(rng: Rng, errors: Tensor) -> Iterator[Tensor]:
         # Places that were got wrong come up more often, but only so much more: some cannot be read at all.
         odds = places[:, 5] * (0.1 + errors.numpy())
-        for chosen in rng.choice(len(places), (STEPS_A_LESSON, CROPS_A_STEP), p=odds / odds.sum()):
-            crops, wanted = samples.judge_samples(rng, dataset, table, places[chosen])
-            planes = _tensor(inputs.crop_input(crops, inputs.CROP_FACE_PX))
-            reading, rest = networks.judge_losses(network, planes, torch.from_numpy(wanted))
+        for chosen in rng.choice(len(places), (STEPS_PER_CHECKPOINT, CROPS_PER_STEP), p=odds / odds.sum()):
+            reading, rest = networks.classifier_losses(network, *batch(rng, chosen))
             errors[chosen] = 0.4 * errors[chosen] + 0.6 * reading.detach().clamp(max=1)
             yield (reading + rest).mean()
 
-    yield from _train(network, lesson, torch.full((len(places),), 0.3), JUDGE_PACE, weights)
+    if start:
+        rng = np.random.default_rng(3)
+        networks.restore(
+            network, start, batch(rng, rng.choice(len(places), 1024, p=places[:, 5] / places[:, 5].sum()))[0]
+        )
+    yield from _train(network, batches, torch.full((len(places),), 0.3), rates, weights)
 
 
 def train_counter(dataset: Dataset, weights: Path) -> Iterator[str]:
     torch.manual_seed(0)
     network, (faces, scenes) = networks.counter(), crowd.all_faces(dataset)
 
-    def lesson(rng: Rng, errors: Tensor) -> Iterator[Tensor]:
+    def batches(rng: Rng, errors: Tensor) -> Iterator[Tensor]:
         odds = 0.03 + errors.numpy().astype(float)
-        for chosen in rng.choice(len(faces), (STEPS_A_LESSON, CROPS_A_STEP), p=odds / odds.sum()):
+        for chosen in rng.choice(len(faces), (STEPS_PER_CHECKPOINT, CROPS_PER_STEP), p=odds / odds.sum()):
             crops, wanted = crowd.counter_samples(rng, dataset, faces[chosen], scenes[chosen])
             planes = _tensor(inputs.crop_input(crops, inputs.CLOSE_FACE_PX))
             reading, rest = networks.counter_losses(network, planes, torch.from_numpy(wanted))
             errors[chosen] = 0.4 * errors[chosen] + 0.6 * reading.detach().clamp(max=0.5)
             yield (reading + rest).mean()
 
-    yield from _train(network, lesson, torch.full((len(faces),), 0.1), COUNTER_PACE, weights)
+    yield from _train(network, batches, torch.full((len(faces),), 0.1), COUNTER_RATES, weights)

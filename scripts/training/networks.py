@@ -1,17 +1,21 @@
 """The three networks, what counts as their error, and how their weights are moved."""
 
+import math
 from pathlib import Path
 from typing import Any
 
+import onnx
 import torch
 from torch import nn
 from torch.nn import functional
 
 from scripts.training.styles import MOST_PIPS
-from vision.reader.inputs import CROP_PX
+from vision.reader.inputs import CROP_PX, USUAL_SLANT_ERROR
 
 Network = Any
 Tensor = Any
+KERNEL_NORM = 1.5
+"""About the length that training gives to one filter of a convolution."""
 
 
 def _layer(before: int, after: int, kernel: int, stride: int = 1, padding: int = 1) -> Network:
@@ -28,7 +32,7 @@ def finder() -> Network:
     return nn.ModuleDict({"body": body, "head": head})
 
 
-def judge() -> Network:
+def classifier() -> Network:
     """For one crop: its kind (3), value (6), offset (2), size, angle (2) and slant (2)."""
     body = nn.Sequential(_layer(6, 24, 4, 2), _layer(24, 40, 4, 2), _layer(40, 48, 3))
     narrowing = (_layer(48, 64, 4, 2), _layer(64, 96, 3), _layer(96, 96, 3, padding=0), _layer(96, 128, 3, padding=0))
@@ -37,12 +41,42 @@ def judge() -> Network:
     return nn.ModuleDict({"body": body, "head": head, "pips": nn.Conv2d(48, 1, 3, padding=1)})
 
 
+def fine_classifier() -> Network:
+    """The classifier of the second stage. It also says whether the face is a side, and how far off its slant may be."""
+    network = classifier()
+    network["head"][-1] = nn.Conv2d(128, 18, 1)
+    # The first layer has learnt what it can, and training it would take a quarter of the time.
+    network["body"][0] = nn.Sequential(nn.Conv2d(6, 24, 4, 2, 1), nn.ReLU(inplace=True)).requires_grad_(False)
+    del network["pips"]
+    return network
+
+
 def counter() -> Network:
     """For one crop that a face nearly fills: its value (6)."""
     body = nn.Sequential(_layer(6, 24, 4, 2), _layer(24, 24, 3), _layer(24, 32, 4, 2), _layer(32, 32, 3))
     narrowing = (_layer(32, 48, 4, 2), _layer(48, 64, 3, padding=0), _layer(64, 72, 3, padding=0))
     head = nn.Sequential(*narrowing, nn.Conv2d(72, 6, 1))
     return nn.ModuleDict({"body": body, "head": head, "pips": nn.Conv2d(32, 1, 3, padding=1)})
+
+
+@torch.no_grad()
+def restore(network: Network, weights: Path, examples: Tensor) -> None:
+    """Make the network answer as an exported one does. Export merges the batch norms, so `examples` set them anew."""
+    graph = onnx.load(weights).graph
+    stored = {item.name: torch.tensor(onnx.numpy_helper.to_array(item)) for item in graph.initializer}
+    convolutions = [[stored[name] for name in node.input[1:]] for node in graph.node if node.op_type == "Conv"]
+    for layer, (kernel, bias) in zip([*network["body"], *network["head"]], convolutions, strict=True):
+        convolution = layer[0] if isinstance(layer, nn.Sequential) else layer
+        if convolution.bias is None:
+            gain, norm = KERNEL_NORM / kernel.flatten(1).norm(dim=1).clamp(min=1e-6), layer[1]
+            convolution.weight.copy_(kernel * gain[:, None, None, None])
+            norm.running_var, norm.running_mean = torch.var_mean(convolution(examples), dim=(0, 2, 3))
+            norm.weight.copy_((norm.running_var + norm.eps).sqrt() / gain)
+            norm.bias.copy_(norm.running_mean / gain + bias)
+        else:
+            convolution.weight.zero_()[: len(kernel)] = kernel
+            convolution.bias.zero_()[: len(bias)] = bias
+        examples = layer.eval()(examples)
 
 
 def finder_losses(network: Network, windows: Tensor, wanted: Tensor) -> Tensor:
@@ -54,15 +88,23 @@ def finder_losses(network: Network, windows: Tensor, wanted: Tensor) -> Tensor:
     return (presence + 0.5 * placing).sum(dim=(1, 2)) / 10
 
 
-def judge_losses(network: Network, crops: Tensor, wanted: Tensor) -> tuple[Tensor, Tensor]:
+def classifier_losses(network: Network, crops: Tensor, wanted: Tensor) -> tuple[Tensor, Tensor]:
     """For each crop, the error in kind and value, and the error in everything else."""
     features = network["body"](crops)
     answer = network["head"](features).flatten(1)
     kind = functional.cross_entropy(answer[:, :3], wanted[:, 0].long(), reduction="none")
     value = functional.cross_entropy(answer[:, 3:9], wanted[:, 1].long(), reduction="none")
-    miss = functional.smooth_l1_loss(answer[:, 9:], wanted[:, 3:10], reduction="none", beta=0.05)
+    miss = functional.smooth_l1_loss(answer[:, 9:16], wanted[:, 3:10], reduction="none", beta=0.05)
     placing = miss @ torch.tensor([1.5, 1.5, 1.5, 0.2, 0.2, 1.2, 1.2]) * wanted[:, 2]
-    return kind + value, placing + 4 * _marking_losses(network, features, wanted[:, 10:]) * wanted[:, 2]
+    if "pips" in network:
+        return kind + value, placing + 4 * _marking_losses(network, features, wanted[:, 11:]) * wanted[:, 2]
+    centred, upward = wanted[:, 2] == 1, wanted[:, 10]
+    side = functional.binary_cross_entropy_with_logits(answer[:, 16], (upward < 0.5).float(), reduction="none")
+    side = side * (centred & ((upward < 0.45) | (upward > 0.85)))
+    slant_error = (answer[:, 14:16] - wanted[:, 8:10]).norm(dim=1)
+    spread = answer[:, 17] + math.log(USUAL_SLANT_ERROR)
+    spread_loss = slant_error.detach() / spread.exp() + answer[:, 17]
+    return kind + value + 0.5 * side, placing + (1.5 * slant_error + 0.05 * spread_loss) * centred
 
 
 def counter_losses(network: Network, crops: Tensor, wanted: Tensor) -> tuple[Tensor, Tensor]:
@@ -80,21 +122,21 @@ def _marking_losses(network: Network, features: Tensor, pips: Tensor) -> Tensor:
     return marking.mean(dim=(1, 2))
 
 
-class Stepper:
+class Optimizer:
     """Muon for the inner convolutions and Adam for the rest. Muon needs fewer examples, which counts on one core."""
 
     def __init__(self, network: Network) -> None:
+        weights = [weight for weight in network.parameters() if weight.requires_grad]
         inner = [
-            weight.dim() == 4 and weight.shape[1] > 6 and weight.shape[2] > 1 and len(weight) > 1
-            for weight in network.parameters()
+            weight.dim() == 4 and weight.shape[1] > 6 and weight.shape[2] > 1 and len(weight) > 1 for weight in weights
         ]
-        self.kernels = [weight for weight, chosen in zip(network.parameters(), inner, strict=True) if chosen]
-        rest = [weight for weight, chosen in zip(network.parameters(), inner, strict=True) if not chosen]
+        self.kernels = [weight for weight, chosen in zip(weights, inner, strict=True) if chosen]
+        rest = [weight for weight, chosen in zip(weights, inner, strict=True) if not chosen]
         self.adam = torch.optim.Adam(rest, betas=(0.9, 0.99))
         self.momenta = [torch.zeros_like(kernel) for kernel in self.kernels]
 
-    def step(self, pace: float) -> None:
-        self.adam.param_groups[0]["lr"] = 0.004 * pace
+    def step(self, rate: float) -> None:
+        self.adam.param_groups[0]["lr"] = 0.004 * rate
         self.adam.step()
         with torch.no_grad():
             for kernel, momentum in zip(self.kernels, self.momenta, strict=True):
@@ -104,7 +146,7 @@ class Stepper:
                 for _ in range(4):  # Newton-Schulz steps, which bring every singular value near 1.
                     gram = move @ move.T
                     move = 3.4445 * move + (2.0315 * gram @ gram - 4.775 * gram) @ move
-                kernel.mul_(1 - 0.0008 * pace).sub_(move.view(kernel.shape), alpha=0.02 * pace)
+                kernel.mul_(1 - 0.0008 * rate).sub_(move.view(kernel.shape), alpha=0.02 * rate)
 
 
 def export(network: Network, path: Path) -> None:

@@ -15,7 +15,7 @@ NOTHING, FACE, COVERED = range(3)
 NO_ANSWER = -100
 """Marks a case that could fairly be called either way, which the losses skip."""
 LEAST_SHOWN, WHOLLY_SHOWN = 0.3, 0.85
-SMALLEST_JUDGED_PX = 17
+SMALLEST_LABELLED_PX = 17
 
 
 def _recoloured(rng: Rng, picture: Array) -> Array:
@@ -82,18 +82,18 @@ def finder_sample(rng: Rng, dataset: Dataset, ones: float) -> tuple[Array, Array
         inside = (np.abs(offset).max(axis=0) <= 0.5) | (reach < 0.25)
         near = (inside | (reach < 0.5)) & (size < inputs.LARGEST_FACE_PX * 1.5)
         known = (size > inputs.SMALLEST_FACE_PX * 0.93) & (size < inputs.LARGEST_FACE_PX * 1.07)
-        wanted[0] = inside & known & (faces["shown"][owner] > 0.5) & (faces["size"][owner] > SMALLEST_JUDGED_PX)
+        wanted[0] = inside & known & (faces["shown"][owner] > 0.5) & (faces["size"][owner] > SMALLEST_LABELLED_PX)
         wanted[1] = np.maximum(wanted[0] * np.where(faces["value"][owner] == 1, ones, 1), ~near)
         wanted[2] = near & (faces["shown"][owner] > 0.5)
         wanted[3:5], wanted[5] = offset, np.log(size / inputs.FINDER_FACE_PX)
     return inputs.finder_input(_recoloured(rng, window)), wanted
 
 
-def places_to_judge(rng: Rng, dataset: Dataset, proposals: list[Array]) -> Array:
+def places_to_classify(rng: Rng, dataset: Dataset, proposals: list[Array]) -> Array:
     """Rows of scene, x, y, size, angle and weight: every face, near misses of each, and the finder's mistakes."""
     rows: list[tuple[float, ...]] = []
     for scene, (faces, found) in enumerate(zip(dataset.faces, proposals, strict=True)):
-        for face in faces[(faces["shown"] > LEAST_SHOWN) & (faces["size"] > SMALLEST_JUDGED_PX)]:
+        for face in faces[(faces["shown"] > LEAST_SHOWN) & (faces["size"] > SMALLEST_LABELLED_PX)]:
             centre, size, angle = face["centre"], face["size"], face["angle"]
             rows.append((scene, *centre, size, angle, 1.3 if face["stacked"] else 1))
             beside = centre + inputs.turned(rng.uniform(0, 6.28))[0] * size * rng.uniform(0.55, 0.95)
@@ -145,11 +145,13 @@ def face_table(dataset: Dataset) -> Array:
     return table
 
 
-def judge_samples(rng: Rng, dataset: Dataset, table: Array, places: Array) -> tuple[Array, Array]:
-    """Crops, and rows of: kind, value - 1, whether the rest counts, x, y, size, angle (2), slant (2) and pips."""
+def classifier_samples(rng: Rng, dataset: Dataset, table: Array, places: Array) -> tuple[Array, Array]:
+    """Crops, and rows of: kind, value - 1, whether the rest counts, x, y, size, angle (2), slant (2), upward, pips."""
     scenes = places[:, 0].astype(int)
     centres, sizes, turns, axes = _views(rng, places)
-    crops = np.array([_crop(dataset.pictures[scenes[at]], centres[at], sizes[at], axes[at]) for at in range(len(places))])
+    crops = np.array(
+        [_crop(dataset.pictures[scenes[at]], centres[at], sizes[at], axes[at]) for at in range(len(places))]
+    )
     crops = varied(rng, crops)
 
     faces = table[scenes]
@@ -159,7 +161,7 @@ def judge_samples(rng: Rng, dataset: Dataset, table: Array, places: Array) -> tu
     hidden = faces["shown"] < WHOLLY_SHOWN
     best = np.arange(len(places)), (misses + hidden * np.maximum(1 - misses, 0) / 2).argmin(axis=1)
     face, miss, scale = faces[best], misses[best], scales[best]
-    usable = (face["shown"] > LEAST_SHOWN) & (face["size"] > SMALLEST_JUDGED_PX)
+    usable = (face["shown"] > LEAST_SHOWN) & (face["size"] > SMALLEST_LABELLED_PX)
     kind = np.where(face["stacked"] | hidden[best], COVERED, FACE)
     kind = np.where(miss >= 1, NOTHING, np.where(usable & (miss < 0.7), kind, NO_ANSWER))
     cut_off = ((face["pips"] > -500) & ((face["pips"] < 0) | (face["pips"] > SCENE_PX))).any(axis=(1, 2))
@@ -172,5 +174,5 @@ def judge_samples(rng: Rng, dataset: Dataset, table: Array, places: Array) -> tu
     slant = (face["slant"][:, None] @ turns)[:, 0]
     pips = (face["pips"] - centres[:, None]) @ back.transpose(0, 2, 1) + (CROP_PX - 1) / 2
     placed = usable * np.where(miss < 1, 1, (miss < 1.5) * 0.15)  # A near miss should still point to the face.
-    columns = [kind, value, placed, offset, scale, np.cos(angle), np.sin(angle), slant, pips.reshape(len(places), -1)]
-    return crops, np.column_stack(columns).astype(np.float32)
+    columns = [kind, value, placed, offset, scale, np.cos(angle), np.sin(angle), slant, face["upward"]]
+    return crops, np.column_stack([*columns, pips.reshape(len(places), -1)]).astype(np.float32)

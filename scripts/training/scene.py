@@ -7,15 +7,15 @@ import numpy as np
 
 from scripts.training import clutter, paint
 from scripts.training.cloth import random_cloth
-from scripts.training.cube import CORNERS, Camera, Cube, Light, draw
+from scripts.training.cube import CORNERS, Cube, Lighting, Pinhole, draw
 from scripts.training.lens import Lens, uneven_light
-from scripts.training.styles import MOST_PIPS, Look, random_look, trying_look
 from scripts.training.paint import Array, Rng, between
+from scripts.training.styles import MOST_PIPS, DieStyle, hard_style, random_style
 
 SCENE_PX = 256
 FAINTEST_PIPS = 9
 STEEPEST_FACE = np.radians(50)
-"""A face seen at more of a slant than this is a side face."""
+"""A face seen at more of a slant than this has no label, unless it is a top face and the setting asks for it."""
 
 FACE = np.dtype(
     [
@@ -26,12 +26,17 @@ FACE = np.dtype(
         ("value", "i1"),
         ("shown", "f4"),
         ("stacked", "?"),
+        ("upward", "f4"),
         ("pips", "f4", (MOST_PIPS, 2)),
     ]
 )
-"""A face's label. `slant` is the way it leans, times the sine of its lean; `shown` is the share in view."""
+"""A face's label. `slant` is the way it leans, times the sine of its lean; `shown` is the share in view.
+
+`upward` is 1 for the top of a flat die, and 0 for its sides.
+"""
 
 _SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
+_DISC = np.array([(np.cos(turn), np.sin(turn), z) for turn in np.arange(12) * np.pi / 6 for z in (-0.9, 0.7)]).T
 _PROBES = np.mgrid[-2:3, -2:3].reshape(2, -1).T * 0.33
 
 
@@ -39,34 +44,38 @@ _PROBES = np.mgrid[-2:3, -2:3].reshape(2, -1).T * 0.33
 class Setting:
     """Everything in a scene but the dice."""
 
-    camera: Camera
-    light: Light
+    camera: Pinhole
+    light: Lighting
     cloth: Array
     shading: Array
     lens: Lens
     die_px: float
     shadow_px: float
+    steepest_top: float = STEEPEST_FACE
+    shadow_depth: float = 1
 
 
-def random_light(rng: Rng) -> Light:
+def random_light(rng: Rng) -> Lighting:
     lamps = int(rng.integers(1, 4))
     directions = np.array([paint.direction(rng.uniform(0.05, 1.1), rng.uniform(0, 6.28)) for _ in range(lamps)])
     ambient = rng.uniform(0.12, 0.85)
     shares = rng.dirichlet(np.ones(lamps)) * (1 - ambient)
-    return Light(directions, (shares / directions[:, 2]).astype(np.float32), ambient, rng.uniform(0.3, 1))
+    return Lighting(directions, (shares / directions[:, 2]).astype(np.float32), ambient, rng.uniform(0.3, 1))
 
 
 def _footprint(cube: Cube) -> tuple[tuple[float, float], tuple[float, float], float]:
-    side = cube.side * 0.985
+    width, depth = (
+        cube.extent[[0, 1 if abs(cube.turn[2, 2]) > 0.5 else 2], 0].astype(float) * cube.side * 98.5
+    ).tolist()
     angle = float(np.degrees(np.arctan2(cube.turn[1, 0], cube.turn[0, 0])))
-    return (float(cube.centre[0]) * 100, float(cube.centre[1]) * 100), (side * 100, side * 100), angle
+    return (float(cube.centre[0]) * 100, float(cube.centre[1]) * 100), (width, depth), angle
 
 
-def _collides(cube: Cube, others: list[Cube]) -> bool:
+def collides(cube: Cube, others: list[Cube]) -> bool:
     return any(cv2.rotatedRectangleIntersection(_footprint(cube), _footprint(other))[0] for other in others)
 
 
-def _spin(angle: float) -> Array:
+def spin(angle: float) -> Array:
     return cv2.Rodrigues(np.array([0, 0, angle], np.float32))[0]
 
 
@@ -75,30 +84,30 @@ def _values(rng: Rng) -> Array:
     return np.array([value for first in firsts for value in (first, 7 - first)])
 
 
-def throw(rng: Rng, camera: Camera, dice: list[tuple[Look, float]], huddle: float, margin_px: float) -> list[Cube]:
-    """Lay dice, given as look and side, flat in view. Each lies against an earlier one with the chance `huddle`."""
+def throw(rng: Rng, camera: Pinhole, dice: list[tuple[DieStyle, float]], huddle: float, margin_px: float) -> list[Cube]:
+    """Lay dice, given as style and side, flat in view. Each lies against an earlier one with the chance `huddle`."""
     cubes: list[Cube] = []
     rows = rng.random() < 0.4
     low, high = np.full(2, margin_px), np.array(camera.shape[::-1]) - margin_px
-    for look, side in dice:
+    for style, side in dice:
         for _ in range(30):
             x, y = rng.uniform(low, high)
             cube = Cube(
-                look, camera.ground(x, y, side) - (0, 0, side / 2), _spin(rng.uniform(0, 7)), side, _values(rng)
+                style, camera.ground(x, y, side) - (0, 0, side / 2), spin(rng.uniform(0, 7)), side, _values(rng)
             )
             if cubes and rng.random() < huddle:
                 beside = cubes[rng.integers(len(cubes))]
                 away = paint.direction(np.pi / 2, rng.uniform(0, 6.28))
                 if rows:
-                    away = beside.turn @ _spin(rng.integers(4) * np.pi / 2 + rng.normal(0, 0.08))[:, 0]
-                    cube = replace(cube, turn=beside.turn @ _spin(rng.integers(4) * np.pi / 2 + rng.normal(0, 0.03)))
+                    away = beside.turn @ spin(rng.integers(4) * np.pi / 2 + rng.normal(0, 0.08))[:, 0]
+                    cube = replace(cube, turn=beside.turn @ spin(rng.integers(4) * np.pi / 2 + rng.normal(0, 0.03)))
                 for gap in np.arange(1, 1.6, 0.04):
                     centre = beside.centre + away * gap * (side + beside.side) / 2
                     cube = replace(cube, centre=np.array([*centre[:2], side / 2]))
-                    if not _collides(cube, [beside]):
+                    if not collides(cube, [beside]):
                         break
             top = camera.project(cube.world(np.array([[0], [0], [1]])))[0]
-            if (top >= low).all() and (top <= high).all() and not _collides(cube, cubes):
+            if (top >= low).all() and (top <= high).all() and not collides(cube, cubes):
                 cubes.append(cube)
                 break
     return cubes
@@ -112,7 +121,7 @@ def cocked(rng: Rng, cube: Cube, lean: float) -> Cube:
 
 def stacked_on(rng: Rng, cube: Cube) -> Cube:
     centre = cube.centre + np.array([*rng.uniform(-0.42, 0.42, 2), 1]) * cube.side
-    return replace(cube, centre=centre, turn=_spin(rng.uniform(0, 7)), values=_values(rng), stacked=True)
+    return replace(cube, centre=centre, turn=spin(rng.uniform(0, 7)), values=_values(rng), stacked=True)
 
 
 def _shadows(setting: Setting, cubes: list[Cube]) -> Array:
@@ -125,24 +134,26 @@ def _shadows(setting: Setting, cubes: list[Cube]) -> Array:
     for lamp, share, softness_px in [*sources, (np.array([0, 0, 1]), light.ambient * 0.9, setting.die_px * 0.16)]:
         mask = np.zeros(camera.shape, np.uint8)
         for cube in cubes:
-            rounded = min(1, cube.look.corner_reach / 1.62)
-            points = cube.world(np.hstack([CORNERS * rounded * 0.92, CORNERS * [[0.97], [0.97], [0]]]))
+            rounded = min(1, cube.style.corner_reach / 1.62)
+            corners = np.hstack([CORNERS * rounded * 0.92, CORNERS * [[0.97], [0.97], [0]]])
+            points = cube.world(_DISC if cube.style.corner_reach < 1.2 else corners)
             outline = camera.project(points - lamp[:, None] * points[2] / lamp[2]).astype(np.int32)
-            cv2.fillConvexPoly(mask, cv2.convexHull(outline), (255 - 90 * cube.look.clearness,))
-        lit -= paint.blur(mask, softness_px) * np.float32(share / 255)
+            cv2.fillConvexPoly(mask, cv2.convexHull(outline), (255 - 90 * cube.style.clearness,))
+        lit -= paint.blur(mask, softness_px) * np.float32(share * setting.shadow_depth / 255)
     return lit
 
 
-def _labels(cube: Cube, camera: Camera, depths: Array) -> list[tuple[object, ...]]:
+def _labels(cube: Cube, setting: Setting, depths: Array) -> list[tuple[object, ...]]:
+    camera = setting.camera
     labels: list[tuple[object, ...]] = []
     for face, value in enumerate(cube.values):
         axis, sign = face // 2, face % 2 * 2 - 1
         normal = cube.turn[:, axis] * sign
         middle = cube.centre + normal * cube.side / 2
         facing = float(normal @ paint.unit(camera.place - middle))
-        if facing < np.cos(STEEPEST_FACE):
+        if facing < np.cos(setting.steepest_top if normal[2] > 0.7 else STEEPEST_FACE):
             continue
-        flat = np.vstack([_SQUARE, cube.look.pip_places[value - 1, :value], _PROBES])
+        flat = np.vstack([_SQUARE, cube.style.pip_places[value - 1, :value], _PROBES])
         points = cube.world(np.roll(np.vstack([np.full(len(flat), sign), flat.T]), axis, axis=0))
         pixels = camera.project(points)
         centre, below = camera.project(np.column_stack([middle, middle - normal * 0.01]))
@@ -155,12 +166,13 @@ def _labels(cube: Cube, camera: Camera, depths: Array) -> list[tuple[object, ...
         pips[:value] = pixels[4 : 4 + value]
         size = np.sqrt(cv2.contourArea(pixels[:4].astype(np.float32)) / facing)
         slant = paint.unit(centre - below) * np.sqrt(max(0, 1 - facing**2))
-        labels.append((centre, size, np.angle((edges**4).sum()) / 4, slant, value, shown, cube.stacked, pips))
+        angle = np.angle((edges**4).sum()) / 4
+        labels.append((centre, size, angle, slant, value, shown, cube.stacked, normal[2], pips))
     return labels
 
 
 def _legible(picture: Array, face: Array) -> bool:
-    """Whether darkness or glare has left anything of the pips. Lessons on a blank face would teach guessing."""
+    """Whether darkness or glare has left anything of the pips. Training on a blank face would teach guessing."""
     around = cv2.getRectSubPix(picture, (int(face["size"] * 0.65),) * 2, face["centre"].clip(0).tolist())
     body = np.quantile(around.reshape(-1, 3), (0.15, 0.85), axis=0)
     xs, ys = face["pips"][: face["value"]].round().astype(int).clip(0, np.array(picture.shape[1::-1]) - 1).T
@@ -176,7 +188,8 @@ def expose(rng: Rng, setting: Setting, cubes: list[Cube], hand: bool = False) ->
         draw(rng, cube, camera, setting.light, picture, depths)
     if hand:
         depths[clutter.hand(rng, picture, rng.uniform(0, camera.shape[::-1]), setting.die_px) > 127] = 0
-    faces = np.array([label for cube in cubes for label in _labels(cube, camera, depths)], FACE)
+    dice = [cube for cube in cubes if cube.spots is None]
+    faces = np.array([label for cube in dice for label in _labels(cube, setting, depths)], FACE)
     return paint.shade(picture, setting.shading), faces
 
 
@@ -195,18 +208,18 @@ def random_scene(seed: int) -> tuple[Array, Array]:
     shape = (SCENE_PX, SCENE_PX)
     die_px = rng.uniform(*{"table": (28, 42), "afar": (8, 15), "close": (70, 110)}[view])
     slant = np.radians(rng.uniform(25, 48) if rng.random() < 0.17 else abs(rng.normal(0, 15)))
-    camera = Camera.above(shape, die_px, between(rng, 10, 50) * (3 if view == "afar" else 1), min(slant, 0.8))
+    camera = Pinhole.above(shape, die_px, between(rng, 10, 50) * (3 if view == "afar" else 1), min(slant, 0.8))
     makes = 1 if rng.random() < 0.35 else 8
-    looks = [(trying_look if rng.random() < 0.3 else random_look)(rng) for _ in range(makes)]
+    styles = [(hard_style if rng.random() < 0.3 else random_style)(rng) for _ in range(makes)]
     colour = paint.any_colour(rng)
     if rng.random() < 0.18:
-        colour = looks[0].body * np.exp(rng.normal(-0.15, 0.15, 3)).astype(np.float32)
+        colour = styles[0].body * np.exp(rng.normal(-0.15, 0.15, 3)).astype(np.float32)
     empty = rng.random() < 0.17
     cloth = random_cloth(rng, shape, die_px, colour, int(rng.choice((1, 1, 2, 3) if empty else (0, 0, 1, 1, 1, 2))))
     clutter.scatter(rng, cloth, die_px, int(rng.integers(2, 12) if empty else rng.choice((0, 0, 1, 2, 4))))
     if rng.random() < 0.15:
         clutter.dust(rng, cloth, die_px)
-    variety = 0.17 if len(looks) > 1 and rng.random() < 0.5 else 0.01
+    variety = 0.17 if len(styles) > 1 and rng.random() < 0.5 else 0.01
     count = 0 if empty else int(rng.integers(4, 12))
     margin_px = die_px * rng.choice((0.25, 0.7, 0.8))
     if view == "afar":
@@ -215,7 +228,7 @@ def random_scene(seed: int) -> tuple[Array, Array]:
         margin_px = (SCENE_PX - side_px * 0.8) / 2
     if view != "table":
         count = min(count, int(rng.integers(1, 7)))
-    dice = [(looks[index % len(looks)], float(np.exp(rng.normal(0, variety)))) for index in range(count)]
+    dice = [(styles[index % len(styles)], float(np.exp(rng.normal(0, variety)))) for index in range(count)]
     cubes = throw(rng, camera, dice, rng.choice((0.1, 0.5, 0.95)), margin_px)
     if cubes and rng.random() < 0.35:
         cubes[-1] = cocked(rng, cubes[-1], rng.uniform(0.2, 0.8))

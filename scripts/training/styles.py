@@ -13,7 +13,7 @@ NOWHERE = 99.0
 
 
 @dataclass(frozen=True)
-class Look:
+class DieStyle:
     """A make of die. Lengths are in halves of its side, and tables are indexed by value - 1."""
 
     body: Array
@@ -35,6 +35,7 @@ class Look:
     ghost: float
     veil: float
     wear: float
+    speckle: float = 0
 
 
 def _pip_places(rng: Rng, spread: float, radius: float, asian: bool) -> Array:
@@ -64,7 +65,7 @@ def _pip_colour(rng: Rng, body: Array) -> Array:
             return colour
 
 
-def random_look(rng: Rng) -> Look:
+def random_style(rng: Rng) -> DieStyle:
     colours = (paint.white, paint.black, paint.red, paint.wood, paint.vivid, paint.any_colour)
     colour = colours[rng.choice(6, p=(0.36, 0.09, 0.12, 0.11, 0.25, 0.07))]
     body = colour(rng)
@@ -86,7 +87,7 @@ def random_look(rng: Rng) -> Look:
     elif rng.random() < 0.04:
         pips = np.array([_pip_colour(rng, body) for _ in range(6)])
     veined = colour is paint.wood or rng.random() < 0.14
-    return Look(
+    return DieStyle(
         body=body,
         vein=body * rng.uniform(0.35, 0.8) if rng.random() < 0.7 else body * 0.6 + paint.any_colour(rng) * 0.4,
         vein_strength=rng.uniform(0.2, 1) if veined else rng.uniform(0, 0.1),
@@ -109,25 +110,56 @@ def random_look(rng: Rng) -> Look:
     )
 
 
-def trying_look(rng: Rng, faults: int = 1) -> Look:
+def hard_style(rng: Rng, faults: int = 1) -> DieStyle:
     """A make that is hard to read. Plain dice are soon learnt, so these come up more often than they do in life."""
-    look = random_look(rng)
+    style = random_style(rng)
     for _ in range(faults):
-        look = _with_a_fault(rng, look)
-    return look
+        style = _with_a_fault(rng, style)
+    return style
 
 
-def _with_a_fault(rng: Rng, look: Look) -> Look:
+def _with_a_fault(rng: Rng, style: DieStyle) -> DieStyle:
     match rng.integers(5):
         case 0:
-            faded = (look.body**0.5 + (look.pip_colours**0.5 - look.body**0.5) * rng.uniform(0.3, 0.7)) ** 2
-            return replace(look, pip_colours=faded)
+            faded = (style.body**0.5 + (style.pip_colours**0.5 - style.body**0.5) * rng.uniform(0.3, 0.7)) ** 2
+            return replace(style, pip_colours=faded)
         case 1:
-            return replace(look, wear=rng.uniform(0.3, 0.6), veil=rng.uniform(0, 0.3))
+            return replace(style, wear=rng.uniform(0.3, 0.6), veil=rng.uniform(0, 0.3))
         case 2:
             body = (paint.red if rng.random() < 0.4 else paint.vivid)(rng)
             pips = np.tile(paint.white(rng) if rng.random() < 0.6 else _pip_colour(rng, body), (6, 1))
-            return replace(look, body=body, pip_colours=pips, clearness=rng.uniform(0.5, 1), ghost=rng.uniform(0.5, 1))
+            return replace(style, body=body, pip_colours=pips, clearness=rng.uniform(0.5, 1), ghost=rng.uniform(0.5, 1))
         case 3:
-            return replace(look, vein_strength=rng.uniform(0.6, 1), wear=rng.uniform(0, 0.5))
-    return replace(look, pip_depth=rng.uniform(0.5, 1.3), pip_gloss=rng.uniform(0.8, 2), polish=between(rng, 8, 50))
+            return replace(style, vein_strength=rng.uniform(0.6, 1), wear=rng.uniform(0, 0.5))
+    return replace(style, pip_depth=rng.uniform(0.5, 1.3), pip_gloss=rng.uniform(0.8, 2), polish=between(rng, 8, 50))
+
+
+def unusual_style(rng: Rng) -> DieStyle:
+    """A casino die, a die of colourless glass, a tinted clear one, or one with glitter in it."""
+    style = random_style(rng)
+    white = np.tile(paint.white(rng), (6, 1))
+    match rng.integers(5):
+        case 0 | 1:
+            radius = rng.uniform(0.15, 0.24)
+            return replace(
+                style,
+                body=(paint.red if rng.random() < 0.6 else paint.vivid)(rng),
+                vein_strength=0,
+                edge_radius=between(rng, 0.02, 0.06),
+                corner_reach=1.8,
+                pip_places=_pip_places(rng, rng.uniform(0.46, 0.85 - radius), radius, asian=False),
+                pip_radii=np.full(6, radius, np.float32),
+                pip_colours=white,
+                pip_depth=0,
+                pip_rim=0,
+                clearness=rng.uniform(0, 0.9),
+                ghost=rng.uniform(0, 0.6),
+            )
+        case 2:
+            pips = np.tile((paint.black, paint.white, paint.vivid)[rng.integers(3)](rng), (6, 1))
+            body = paint.hsv(rng.random(), rng.uniform(0, 0.3), rng.uniform(0.8, 1))
+            return replace(style, body=body, pip_colours=pips, clearness=rng.uniform(0.8, 1), gloss=rng.uniform(0.5, 2))
+        case 3:
+            glitter = rng.uniform(0, 0.5) * rng.integers(2)
+            return replace(style, body=paint.vivid(rng), pip_colours=white, clearness=1, speckle=glitter)
+    return replace(style, speckle=rng.uniform(0.2, 0.7))

@@ -2,7 +2,7 @@
 
 A table is one camera, cloth, lamp and set of dice. Its seed is from a stream that training never draws on, so its dice
 and cloth are new to the reader, though they come from the renderer that it was trained with. With --simulator the
-pictures come from the demo's tray instead, which shares no code with that renderer but has only six looks.
+pictures come from the demo's tray instead, which shares no code with that renderer but has only six styles.
 
 The tracker is shown the empty tray, a knock, and then the dice at rest, with new noise in each frame, until it decides.
 With --one-frame the reader alone is shown the first of those frames.
@@ -22,9 +22,9 @@ import numpy as np
 
 from scripts.training import paint, scene
 from scripts.training.cloth import random_cloth
-from scripts.training.cube import Camera, Cube
+from scripts.training.cube import Pinhole, Cube
 from scripts.training.lens import Lens, uneven_light
-from scripts.training.styles import Look, random_look
+from scripts.training.styles import DieStyle, random_style
 from scripts.training.paint import Rng, between
 from scripts.trials.jobs import play_all
 from vision.events import Expectation, Throw
@@ -41,17 +41,17 @@ EMPTY_FRAMES = 4
 
 
 @dataclass(frozen=True)
-class Table:
+class RenderedRig:
     rng: Rng
     setting: scene.Setting
-    looks: list[Look]
+    styles: list[DieStyle]
 
     def empty(self) -> Iterator[Image]:
         return self._film([])
 
     def throw(self, mishap: str | None = None) -> tuple[Iterator[Image], list[int]]:
         """Frames of five dice, about a third of them touching another, and their values, ascending."""
-        dice = [(look, 1.0) for look in self.looks]
+        dice = [(style, 1.0) for style in self.styles]
         cubes = scene.throw(self.rng, self.setting.camera, dice, huddle=0.25, margin_px=self.setting.die_px)
         values = sorted(int(cube.values[-1]) for cube in cubes)
         if mishap == "cocked":
@@ -67,22 +67,22 @@ class Table:
         return (self.setting.lens.develop(noise, light) for _ in itertools.count())
 
 
-def random_table(seed: int, shape: tuple[int, int] = (480, 640)) -> Table:
+def random_table(seed: int, shape: tuple[int, int] = (480, 640)) -> RenderedRig:
     """A table as someone would build it: the camera within 10 degrees of straight down, in focus, under a lamp."""
     rng = np.random.default_rng([TABLE_STREAM, seed])
     die_px = shape[1] / rng.uniform(12, 20)
-    camera = Camera.above(shape, die_px, shape[1] / die_px * rng.uniform(1.1, 2), np.radians(rng.uniform(0, 10)))
+    camera = Pinhole.above(shape, die_px, shape[1] / die_px * rng.uniform(1.1, 2), np.radians(rng.uniform(0, 10)))
     cloth = random_cloth(rng, shape, die_px, paint.any_colour(rng), patterns=int(rng.random() < 0.4))
     lens = Lens.random(rng, die_px)
     gains = lens.gains / lens.gains.mean() * between(rng, 0.3, 1.3)
     lens = replace(lens, gains=gains, blur_px=min(lens.blur_px, die_px * 0.03), smear=np.zeros(2), shrink=1)
     light, shading = scene.random_light(rng), uneven_light(rng, shape)
-    looks = [random_look(rng)] * DICE if rng.random() < 0.8 else [random_look(rng) for _ in range(DICE)]
+    styles = [random_style(rng)] * DICE if rng.random() < 0.8 else [random_style(rng) for _ in range(DICE)]
     setting = scene.Setting(camera, light, cloth, shading / shading.max(), lens, die_px, between(rng, 1, 8))
-    return Table(rng, setting, looks)
+    return RenderedRig(rng, setting, styles)
 
 
-class SimulatedTable:
+class DemoTrayRig:
     def __init__(self, seed: int) -> None:
         self._tray = Tray(seed, list(LOOKS.values())[seed % len(LOOKS)])
 
@@ -110,7 +110,7 @@ def _verdict(values: Sequence[int], read: Sequence[int], *, accepted: bool, flat
     return Counter(throws=1, right=int(right), asked=int(not accepted), silent=int(accepted and not right))
 
 
-def score_one_frame(table: Table | SimulatedTable, throws: int, reader: Reader) -> Counter[str]:
+def score_one_frame(table: RenderedRig | DemoTrayRig, throws: int, reader: Reader) -> Counter[str]:
     """Read one frame of each throw: first at the size of the last sure dice, and accepting only five."""
     tally: Counter[str] = Counter()
     die_size = None
@@ -126,7 +126,7 @@ def score_one_frame(table: Table | SimulatedTable, throws: int, reader: Reader) 
     return tally
 
 
-def score(table: Table | SimulatedTable, throws: int, reader: Reader, mishap: str | None = None) -> Counter[str]:
+def score(table: RenderedRig | DemoTrayRig, throws: int, reader: Reader, mishap: str | None = None) -> Counter[str]:
     """A throw that is not reported in time counts as asked. With a `mishap`, one plain throw goes before the rest."""
     tally: Counter[str] = Counter()
     tracker, times = Tracker(reader), (frame / FPS for frame in itertools.count())
@@ -148,7 +148,7 @@ def score(table: Table | SimulatedTable, throws: int, reader: Reader, mishap: st
 
 def _play(args: argparse.Namespace, seed: int) -> Counter[str]:
     cv2.setNumThreads(1)
-    table = SimulatedTable(seed) if args.simulator else random_table(seed)
+    table = DemoTrayRig(seed) if args.simulator else random_table(seed)
     if args.one_frame:
         return score_one_frame(table, args.throws, Reader())
     return score(table, args.throws, Reader(), args.mishap)

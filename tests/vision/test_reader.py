@@ -9,7 +9,7 @@ import pytest
 
 from scripts.training import clutter, crowd, scene
 from scripts.trials import fixed_table
-from tests.support.reader_kit import BLACK, GREEN, RED, SHAPE, WHITE, all_six, die, look, photo
+from tests.support.reader_kit import BLACK, GREEN, RED, SHAPE, WHITE, all_six, die, photo, style
 from vision import PictureError, read_file, read_image
 from vision.annotate import AMBER, annotate
 from vision.reader.finder import Finder
@@ -41,7 +41,7 @@ def doubts(picture):
 
 
 def asian():
-    make = look()
+    make = style()
     colours = np.array([RED, BLACK, BLACK, RED, BLACK, BLACK], np.float32)
     return replace(make, pip_colours=colours, pip_radii=np.array([0.42, *make.pip_radii[1:]], np.float32))
 
@@ -49,14 +49,14 @@ def asian():
 @pytest.mark.parametrize(
     ("make", "cloth"),
     [
-        pytest.param(look(), GREEN, id="white"),
-        pytest.param(look(), WHITE, id="white on white"),
-        pytest.param(look(BLACK, WHITE), GREEN, id="black"),
-        pytest.param(look(RED, WHITE), (0.02, 0.3, 0.02), id="differing by colour alone"),
-        pytest.param(look(RED, WHITE, clearness=0.9, ghost=0.6), WHITE, id="translucent"),
-        pytest.param(look((0.15, 0.35, 0.55), corner_reach=1.38), (0.1, 0.25, 0.45), id="round wooden"),
-        pytest.param(look(edge_radius=0.04, corner_reach=1.8, pip_depth=0), GREEN, id="square and printed"),
-        pytest.param(look(pip_depth=1, pip_gloss=2, polish=40), GREEN, id="glints in the pips"),
+        pytest.param(style(), GREEN, id="white"),
+        pytest.param(style(), WHITE, id="white on white"),
+        pytest.param(style(BLACK, WHITE), GREEN, id="black"),
+        pytest.param(style(RED, WHITE), (0.02, 0.3, 0.02), id="differing by colour alone"),
+        pytest.param(style(RED, WHITE, clearness=0.9, ghost=0.6), WHITE, id="translucent"),
+        pytest.param(style((0.15, 0.35, 0.55), corner_reach=1.38), (0.1, 0.25, 0.45), id="round wooden"),
+        pytest.param(style(edge_radius=0.04, corner_reach=1.8, pip_depth=0), GREEN, id="square and printed"),
+        pytest.param(style(pip_depth=1, pip_gloss=2, polish=40), GREEN, id="glints in the pips"),
         pytest.param(asian(), GREEN, id="large red one"),
     ],
 )
@@ -244,13 +244,13 @@ def test_a_table_reads_hard_dice_without_a_question(seed):
 
 @pytest.mark.parametrize("mishap", ["cocked", "stacked"])
 def test_a_table_accepts_no_throw_with_a_die_that_does_not_lie_flat(mishap):
-    tally = fixed_table.score(fixed_table.SimulatedTable(1), 6, Reader(), mishap)
+    tally = fixed_table.score(fixed_table.DemoTrayRig(1), 6, Reader(), mishap)
     assert (tally["asked"], tally["silent"]) == (6, 0)
 
 
 def test_the_simulated_tray_is_read_without_a_question():
     for seed in range(6):
-        tally = fixed_table.score(fixed_table.SimulatedTable(seed), 3, Reader())
+        tally = fixed_table.score(fixed_table.DemoTrayRig(seed), 3, Reader())
         assert (tally["right"], tally["asked"]) == (3, 0)
 
 

@@ -23,6 +23,8 @@ CROP_FACE_PX = 23
 """The side of a face in the judge's crop. The rest shows its edges, side faces and neighbours."""
 CLOSE_FACE_PX = 31
 """The side of a face in the counter's crop, which shows little else."""
+USUAL_SLANT_ERROR = 0.06
+"""The classifier gives the error that it expects in a face's slant relative to this one."""
 
 
 def finder_input(picture: Image) -> Floats:
