@@ -5,9 +5,10 @@ The game learns what was thrown only as a real table does, from the pixels.
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
-from engine.dice import HAND_SIZE
+from engine.dice import HAND_SIZE, Dice, ascending
 from engine.errors import IllegalAction, MalformedAction
 from hardware.cameras.camera import Camera, Frame
 from hardware.panel.mock import SIX_SEATS, MockBoard
@@ -19,6 +20,15 @@ from vision.simulator import Tray, TrayDie
 FRAME_SECONDS = 1 / 15
 LONG_PRESS_SECONDS = 2.15
 _READING_SECONDS = 0.4  # The dice lie at least this long, or the next throw would sweep them up unread.
+_PATIENCE_SECONDS = 2.0
+
+
+@dataclass(frozen=True)
+class _Thrown:
+    """A throw that the game does not have yet, and the game's revision before it."""
+
+    hand: Dice
+    revision: int
 
 
 class SimulatedTable:
@@ -37,32 +47,28 @@ class SimulatedTable:
         self._tray.pace = 0.6
         self._tray.lay(table.snapshot.expect.hand)  # As they would still lie after a restart.
         self._filmed_at: float | None = None
+        self._thrown: _Thrown | None = None
+        self._done_waits = False
         self._releases: dict[tuple[Part, int], float] = {}
 
     def throw(self) -> None:
         """Pick up the dice that are not held, and throw them."""
-        expect = self._table.snapshot.expect
-        held = [] if expect.all_anew else list(expect.held)
-        if len(held) == HAND_SIZE:
-            raise IllegalAction("all_held", "All five dice are held. Free one to throw it, or press Done.")
+        self._throw(self._tray.throw)
+
+    def turn_cup(self) -> None:
+        """Pick up the dice that are not held, and turn them out under a cup."""
+        self._throw(self._tray.turn_cup, needs_room=True)
+
+    def line_up(self) -> None:
+        """Push the hand into one row, which is the sign to stand."""
+        hand = self._table.snapshot.expect.hand
         with self._lock:
-            now, tray = self._clock(), self._tray
-            if now < tray.now:
-                raise IllegalAction("dice_rolling", "The dice are still rolling.")
-            # A throw that the camera has not yet seen begin would be no throw.
-            tray.now = now + (1.0 if self._filmed_at is None else 0)
-            count = HAND_SIZE - len(held)
-            loose: list[TrayDie] = []
-            for die in tray.dice:
-                if die.in_tray and die.value in held:
-                    held.remove(die.value)
-                else:
-                    loose.append(die)
-            # After an undo or a correction the tray may lack a held value. That die stays in the hand, out of view.
-            tray.pick_up(loose)
-            tray.wait(0.3)
-            tray.throw(loose[:count])
-            tray.wait(_READING_SECONDS)
+            tray = self._idle_tray()
+            lying, others, lacking = self._match(hand)
+            tray.pick_up(others if hand else [], withdraw=False)
+            for die, value in zip(others, lacking, strict=False):  # The hand was entered or corrected on the screen.
+                die.value = value
+            tray.line_up(lying + others)
 
     def press(self, part: str, index: int, long: bool) -> None:
         """Tap a button, or hold it down for a long press."""
@@ -73,7 +79,9 @@ class SimulatedTable:
         with self._lock:
             if button in self._releases:
                 return  # The finger is still on it.
-            if long:
+            if part == "done" and not long and self._thrown:
+                self._done_waits = True
+            elif long:
                 self._board.press(*button)
                 self._releases[button] = self._clock() + LONG_PRESS_SECONDS
             else:
@@ -91,9 +99,69 @@ class SimulatedTable:
             for button in [button for button, due in self._releases.items() if due <= now]:
                 del self._releases[button]
                 self._board.release(*button)
+            self._follow_the_throw(now)
             if self._tray.impacts(now):
                 self._board.knock()
             return Frame(self._tray.frame(now), now)
 
     def close(self) -> None:
         """There is no device to let go of."""
+
+    def _throw(self, throw: Callable[[Sequence[TrayDie]], None], *, needs_room: bool = False) -> None:
+        snapshot = self._table.snapshot
+        held = () if snapshot.expect.all_anew else snapshot.expect.held
+        if len(held) == HAND_SIZE:
+            raise IllegalAction("all_held", "All five dice are held. Free one to throw it, or press Done.")
+        with self._lock:
+            tray = self._idle_tray()
+            kept, loose, _ = self._match(held)
+            # After an undo or a correction the tray may lack a held value. That die stays in the hand, out of view.
+            tray.pick_up(loose, withdraw=not needs_room)
+            if needs_room:
+                tray.slide_aside(kept)
+            tray.wait(0.3)
+            thrown = loose[: HAND_SIZE - len(held)]
+            throw(thrown)
+            tray.wait(_READING_SECONDS)
+            self._thrown = _Thrown(ascending([*held, *(die.value for die in thrown)]), snapshot.revision)
+            self._done_waits = False
+
+    def _idle_tray(self) -> Tray:
+        """The tray, ready for a move that starts now."""
+        now = self._clock()
+        if now < self._tray.now:
+            raise IllegalAction("dice_rolling", "The dice are still rolling.")
+        # A throw that the camera has not yet seen begin would be no throw.
+        self._tray.now = now + (1.0 if self._filmed_at is None else 0)
+        return self._tray
+
+    def _match(self, values: Sequence[int]) -> tuple[list[TrayDie], list[TrayDie], list[int]]:
+        """The dice in the tray that show these values, all other dice, and the values that no die shows."""
+        showing, others, lacking = [], [], list(values)
+        for die in self._tray.dice:
+            if die.in_tray and die.value in lacking:
+                lacking.remove(die.value)
+                showing.append(die)
+            else:
+                others.append(die)
+        return showing, others, lacking
+
+    def _follow_the_throw(self, now: float) -> None:
+        """A real player cannot press Done with dice in the air. Here it waits until the game has that throw.
+
+        It is dropped if the throw ends the turn by itself, raises a question or is never counted.
+        """
+        snapshot, thrown = self._table.snapshot, self._thrown
+        if not thrown or now < self._tray.rested_at:
+            return
+        changed = snapshot.revision != thrown.revision
+        counted = changed and snapshot.expect.hand == thrown.hand and not snapshot.held_up
+        if counted and self._done_waits:
+            self._board.tap("done")
+        if (
+            counted
+            or snapshot.held_up
+            or (changed and not self._done_waits)
+            or now > self._tray.now + _PATIENCE_SECONDS
+        ):
+            self._thrown, self._done_waits = None, False

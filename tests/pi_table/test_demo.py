@@ -74,6 +74,27 @@ def test_a_turn_is_played_through_pixels_and_pins(demo):
     assert demo.throw()["throws"] == 1
 
 
+@pytest.mark.parametrize("delay", [0, 0.3, 1.2])
+def test_done_straight_after_throw_stands_on_the_new_throw(demo, delay):
+    old = demo.throw()["hand"]
+    demo.simulated.throw()
+    demo.run(delay)
+    demo.simulated.press("done", 0, False)
+    view = demo.run(4)
+    assert (view["active"], view["throws"]) == (1, 0)
+    assert view["last_turn"]["stood"] == view["recent_throws"][0]["dice"] != old
+
+
+def test_done_straight_after_the_third_throw_does_nothing_more(demo):
+    demo.throw()
+    demo.throw()
+    demo.simulated.throw()
+    demo.simulated.press("done", 0, False)
+    view = demo.run(3.5)
+    assert (view["active"], view["throws"], view["refused"]) == (1, 0, None)
+    assert demo.throw()["throws"] == 1
+
+
 def test_the_game_learns_nothing_without_the_camera(demo):
     demo.simulated.throw()
     demo.clock.now += 10
