@@ -1,6 +1,7 @@
 """A whole table on a manual clock, which learns of the world only through frames and mock pins."""
 
 import random
+from collections import deque
 from pathlib import Path
 from typing import Any
 
@@ -11,23 +12,34 @@ from pi_table.camera.worker import CameraWorker
 from pi_table.clock import ManualClock
 from pi_table.store import Store
 from pi_table.writer.table import Table
+from scripts.trials.simulated_family import HABITS, Family
+from vision.reading import Image
 from vision.simulator import LOOKS, Tray
 
 DROPPED_FRAMES = 0.05
+KEPT_FRAMES = 48
+KEPT_EVERY_SECONDS = 0.2
 
 
 class Room:
     """The seed picks the dice, the cloth, the frame rate and whether there is a vibration sensor."""
 
-    def __init__(self, seed: int, folder: Path) -> None:
-        self.look = list(LOOKS)[seed % len(LOOKS)]
-        self.fps = 30 if seed % 10 == 5 else 15 if seed % 4 == 2 else 10
-        self._has_sensor = seed % 4 < 2
+    def __init__(self, seed: int, folder: Path, family: Family) -> None:
+        mix = seed + seed // len(HABITS)  # So that a habit does not always meet the same table.
+        self.look = list(LOOKS)[mix % len(LOOKS)]
+        self.fps = 30 if seed % 10 == 5 else 15 if mix % 4 == 2 else 10
+        self._has_sensor = mix % 4 < 2
         self._random = random.Random(seed)
         self.clock = ManualClock()
-        self.tray = Tray(seed, LOOKS[self.look], now=self.clock.now)
+        self.started = self.clock.now
+        self.tray = Tray(
+            seed, LOOKS[self.look], now=self.started, wide=family.needs_wide_view, tower=family.has("tower")
+        )
+        self.last_frames: deque[tuple[float, Image]] = deque(maxlen=KEPT_FRAMES)
         self.board = MockBoard(SIX_SEATS, self.clock)
         self._store = Store(folder)
+        if family.has("row"):
+            self._store.save_settings(self._store.settings.changed({"stand_by_row": True}))
         self.table = Table(self._store, self.clock)
         self._panel = Panel(SIX_SEATS, self.board.factory, wake=self.table.wake)
         self.table.attach_panel(self._panel)
@@ -73,5 +85,8 @@ class Room:
         if self.tray.impacts(self.clock.now) and self._has_sensor:
             self.board.knock()
         if self._random.random() >= DROPPED_FRAMES:
-            self._camera_worker.see(self.tray.frame(self.clock.now), self.clock.now)
+            t, frame = self.clock.now - self.started, self.tray.frame(self.clock.now)
+            if not self.last_frames or t - self.last_frames[-1][0] > KEPT_EVERY_SECONDS - 0.01:
+                self.last_frames.append((t, frame))
+            self._camera_worker.see(frame, self.clock.now)
         self.table.step()
