@@ -1,8 +1,8 @@
 """Time, passed in. A clock is a function that gives monotonic seconds; the real one is `time.monotonic`."""
 
-from collections.abc import Callable
+from hardware.clock import Clock
 
-Clock = Callable[[], float]
+__all__ = ["Clock", "ManualClock"]
 
 
 class ManualClock:

@@ -2,4 +2,4 @@
 
 
 class UserError(Exception):
-    """Something the user can put right. The message is one line that names the cause, and the file if there is one."""
+    """Something the user can fix. The message is one line that names the cause, and the file if there is one."""

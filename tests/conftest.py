@@ -9,7 +9,7 @@ settings.load_profile("seeded")
 
 
 def missing(reason):
-    """Skip on a user's machine; under CI, where everything must be present, fail."""
+    """Skip on a user's machine; under CI, which installs every program that the tests need, fail."""
     if os.environ.get("CI"):
         pytest.fail(reason)
     pytest.skip(reason)
@@ -17,10 +17,10 @@ def missing(reason):
 
 @pytest.fixture(scope="session")
 def shared():
-    """The folder of real photos and clips beside the checkout."""
+    """The folder of real photos and clips beside the checkout. It cannot be distributed, so a fork has none."""
     folder = Path(__file__).resolve().parents[2] / "shared"
     if not (folder / "photos").is_dir():
-        missing("the sample photos and clips (../shared) are not beside this checkout")
+        pytest.skip("the sample photos and clips (../shared) are not beside this checkout")
     return folder
 
 
