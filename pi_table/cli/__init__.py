@@ -1,4 +1,4 @@
-"""The `pi-table` command: picks a subcommand and turns its errors into one line."""
+"""The `pi-table` command: picks a subcommand and turns its errors into one line. May import every other part."""
 
 import argparse
 import importlib
@@ -25,7 +25,7 @@ COMMANDS = {
 }
 
 
-class _Parser(argparse.ArgumentParser):
+class _OneLineParser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{self.prog}: {message} (see {self.prog} --help)\n")
 
@@ -43,7 +43,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A name may not fit the terminal's encoding.
-    parser = _Parser(prog="pi-table", description="A camera-scored dice table for Plus-Minus 21.")
+    parser = _OneLineParser(prog="pi-table", description="A camera-scored dice table for Plus-Minus 21.")
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():
