@@ -110,11 +110,33 @@ class Decline(Action):
 
 
 @dataclass(frozen=True, slots=True)
+class Leave(Action):
+    player: Seat
+
+
+@dataclass(frozen=True, slots=True)
+class Return(Action):
+    player: Seat
+
+
+@dataclass(frozen=True, slots=True)
+class Join(Action):
+    name: str
+
+
+Seating = Leave | Return | Join
+
+
+@dataclass(frozen=True, slots=True)
 class Correct(Action):
     """Replaces the reading of the latest throw, or of the game's `throw`-th, counting from 1."""
 
     dice: Dice
     throw: int | None = None
+    follow: bool = False
+    """Whether a changed die changes wherever it lay kept in that turn, and a purchase that is still legal stays."""
+    die: int | None = None
+    """With `follow`, the changed die's place in the old reading. Of alike dice, the kept ones come first."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,9 +146,16 @@ class Undo(Action):
 
 @dataclass(frozen=True, slots=True)
 class Retract(Action):
-    """That was not a throw: removes the latest one, and all that came after it."""
+    """That was not a throw: removes the latest one and all that came after it, or only the game's `throw`-th."""
+
+    throw: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Handover(Action):
-    """That was the next player's throw: removes the rethrow, and stands on the hand that it replaced."""
+    """That was the next player's throw: removes the rethrow, and stands on the hand that it replaced.
+
+    With `throw`, that throw and the moves after it are then played for the next player.
+    """
+
+    throw: int | None = None

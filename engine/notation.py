@@ -12,9 +12,9 @@ from engine import actions
 from engine.actions import Action, HouseRules, New, Source, Strength, Throw
 from engine.dice import FACES, HAND_SIZE, Dice, ascending, includes
 from engine.errors import MalformedAction
+from engine.state import PLAYERS
 
 RECORD_FORMAT = 1
-PLAYERS = range(2, 7)
 BUST_SCORES = (-22, -21)
 MAX_NAME_LENGTH = 64
 MAX_SECONDS = 600
@@ -26,6 +26,7 @@ _TYPES: dict[str, type[Action]] = {
     for kind in (
         *(actions.New, actions.Throw, actions.Hold, actions.Stand, actions.Claim, actions.Cancel, actions.Buy),
         *(actions.Pass, actions.Decline, actions.Correct, actions.Undo, actions.Retract, actions.Handover),
+        *(actions.Leave, actions.Return, actions.Join),
     )
 }
 
@@ -208,6 +209,9 @@ _FIELDS: dict[str, Callable[[str, object], Any]] = {
     "computers": _computers,
     "chances": _flag,
     "hints": _flag,
+    "name": lambda _, value: _name(value),
+    "follow": _flag,
+    "die": whole_number(range(HAND_SIZE)),
     "dice": parse_hand,
     "kept": _dice,
     "player": parse_seat,

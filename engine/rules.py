@@ -2,17 +2,40 @@
 
 from dataclasses import replace
 
-from engine.actions import Action, Buy, Cancel, Claim, Decline, Hold, New, Pass, Seat, Stand, Throw
-from engine.dice import common, includes, spell
+from engine.actions import (
+    Action,
+    Buy,
+    Cancel,
+    Claim,
+    Decline,
+    Hold,
+    Join,
+    Leave,
+    New,
+    Pass,
+    Return,
+    Seat,
+    Seating,
+    Stand,
+    Throw,
+)
+from engine.dice import Dice, common, includes, spell
 from engine.errors import IllegalAction
 from engine.scoring import is_poker, points
 from engine.shop import Swap, can_afford, keeps_shop_distinct, legal_swaps, price, swapped
-from engine.state import TARGET, THROWS_PER_TURN, Phase, State, Turn
+from engine.state import PLAYERS, TARGET, THROWS_PER_TURN, Phase, State, Turn
 
 
 def start(setup: New) -> State:
     seats = range(len(setup.players))
     return State(setup, scores=(0,) * len(seats), contenders=tuple(seats))
+
+
+def rematch(state: State) -> New:
+    """The same game again, for those who are still at the table."""
+    setup = state.setup
+    computers = setup.computers and tuple(setup.computers[seat] for seat in state.present)
+    return replace(setup, players=tuple(setup.players[seat] for seat in state.present), computers=computers, by=None)
 
 
 def apply(state: State, action: Action) -> State:
@@ -43,12 +66,14 @@ def apply(state: State, action: Action) -> State:
             if not state.extra_turn_offered:
                 raise IllegalAction("no_extra_turn", "There is no extra turn to decline.")
             return _next_turn(state)
+        case Leave() | Return() | Join():
+            return _reseat(state, action)
     raise TypeError(f"{type(action).__name__} is not a move; give it to engine.game.play")
 
 
 def swaps_for(state: State, seat: Seat) -> list[Swap]:
     """The purchases open to a seat on the hand in the shop, whoever may be choosing at the moment."""
-    if state.phase is not Phase.SHOP or seat == state.active or seat in state.barred:
+    if state.phase is not Phase.SHOP or seat == state.active or seat in state.barred or seat in state.away:
         return []
     return legal_swaps(state.hand, state.shop, state.scores[seat])
 
@@ -63,9 +88,23 @@ def legal_moves(state: State) -> list[type[Action]]:
         return []
     if state.phase is Phase.SHOP:
         return [Claim if state.claimant is None else Cancel, Buy, Pass]
-    if state.hand:
-        return [Throw, Hold, Stand]
-    return [Throw, Decline] if state.extra_turn_offered else [Throw]
+    if state.phase is Phase.OPENING:
+        return [Throw]
+    possible = {
+        Throw: True,
+        Hold: bool(state.hand),
+        Stand: bool(state.hand),
+        Decline: state.extra_turn_offered,
+        Leave: len(state.present) > PLAYERS[0],
+        Return: bool(state.away) and not state.last_round,
+        Join: len(state.seats) < PLAYERS[-1] and not state.last_round,
+    }
+    return [kind for kind, legal in possible.items() if legal]
+
+
+def kept_in(state: State, throw: Throw) -> Dice:
+    """The dice of the hand that a throw leaves lying."""
+    return state.held if throw.kept is None else common(throw.kept, state.hand)
 
 
 def is_bust(score: int, bust_at: int) -> bool:
@@ -76,7 +115,7 @@ def _throw(state: State, throw: Throw) -> State:
     _need_closed_shop(state)
     if state.phase is Phase.OPENING:
         return _opening_throw(state, throw.dice.count(6))
-    kept = state.held if throw.kept is None else common(throw.kept, state.hand)
+    kept = kept_in(state, throw)
     if not includes(throw.dice, kept):
         raise IllegalAction(
             "held_missing", f"The throw {spell(throw.dice)} lacks the held dice {spell(kept)}.", held=list(kept)
@@ -164,7 +203,7 @@ def _score(state: State, purchase: Buy | None) -> State:
         barred=frozenset(),
     )
     if is_bust(scores[state.active], state.rules.bust_at):
-        distances = {seat: abs(TARGET - scores[seat]) for seat in state.seats if seat != state.active}
+        distances = {seat: abs(TARGET - scores[seat]) for seat in state.present if seat != state.active}
         nearest = tuple(seat for seat, distance in distances.items() if distance == min(distances.values()))
         return replace(state, phase=Phase.OVER, winners=nearest, loser=state.active, extra_turn=False)
     if is_poker(hand) and scores[state.active] != TARGET:
@@ -173,14 +212,46 @@ def _score(state: State, purchase: Buy | None) -> State:
 
 
 def _next_turn(state: State) -> State:
-    """Pass the dice on, over anybody on 21, and judge the game if that ends the round."""
-    seat = state.active
-    while (seat := (seat + 1) % len(state.scores)) != state.opener:
-        if state.scores[seat] != TARGET:
-            return replace(state, active=seat, extra_turn=False)
-    if winners := tuple(seat for seat in state.seats if state.scores[seat] == TARGET):
-        return replace(state, phase=Phase.OVER, winners=winners, extra_turn=False)
-    return replace(state, active=seat, round=state.round + 1, extra_turn=False)
+    """Pass the dice on, over anybody who is away or on 21, and judge the game if that ends the round."""
+    seat, round_ = state.active, state.round
+    while True:
+        seat = (seat + 1) % len(state.scores)
+        if seat == state.opener:
+            if winners := state.on_target:
+                return replace(state, phase=Phase.OVER, winners=winners, extra_turn=False)
+            round_ += 1
+        if state.scores[seat] != TARGET and seat not in state.away:
+            return replace(state, active=seat, round=round_, extra_turn=False)
+
+
+def _reseat(state: State, action: Seating) -> State:
+    _need_closed_shop(state)
+    if state.phase is Phase.OPENING:
+        raise IllegalAction("seats_fixed", "Players come and go only after the opening.")
+    if isinstance(action, Leave):
+        return _leave(state, action.player)
+    if isinstance(action, Return):
+        name = _need_seat(state, action.player)
+        if action.player not in state.away:
+            raise IllegalAction("not_away", f"{name} has not left the game.", name=name)
+    if state.last_round:
+        raise IllegalAction("last_round", f"Nobody returns or joins while a player is on {TARGET}.")
+    if isinstance(action, Return):
+        return replace(state, away=state.away - {action.player})
+    if len(state.seats) == PLAYERS[-1]:
+        raise IllegalAction("table_full", f"All {PLAYERS[-1]} seats are taken.")
+    setup = state.setup
+    computers = setup.computers and (*setup.computers, None)
+    setup = replace(setup, players=(*setup.players, action.name), computers=computers)
+    return replace(state, setup=setup, scores=(*state.scores, 0))
+
+
+def _leave(state: State, seat: Seat) -> State:
+    _need_present(state, seat)
+    if len(state.present) == PLAYERS[0]:
+        raise IllegalAction("too_few_players", f"At least {PLAYERS[0]} players must remain.")
+    state = replace(state, away=state.away | {seat})
+    return _next_turn(replace(state, hand=(), held=(), kept=(), throws=0)) if seat == state.active else state
 
 
 def _need_closed_shop(state: State) -> None:
@@ -202,12 +273,23 @@ def _need_shop(state: State) -> None:
         raise IllegalAction("shop_closed", "The shop is not open.")
 
 
+def _need_seat(state: State, seat: Seat) -> str:
+    if seat not in state.seats:
+        raise IllegalAction("no_such_player", f"There is no player {seat}: the seats are 0 to {state.seats[-1]}.")
+    return state.players[seat]
+
+
+def _need_present(state: State, seat: Seat) -> str:
+    name = _need_seat(state, seat)
+    if seat in state.away:
+        raise IllegalAction("away", f"{name} has left the game.", name=name)
+    return name
+
+
 def _need_buyer(state: State, seat: Seat) -> str:
     """The name of the player in this seat, if it is their place to buy."""
     _need_shop(state)
-    if seat not in state.seats:
-        raise IllegalAction("no_such_player", f"There is no player {seat}: the seats are 0 to {state.seats[-1]}.")
-    name = state.players[seat]
+    name = _need_present(state, seat)
     if seat == state.active:
         raise IllegalAction("own_hand", f"{name} cannot buy on their own hand.", name=name)
     if seat in state.barred:

@@ -8,6 +8,7 @@ from engine.actions import Buy, HouseRules, New, Seat
 from engine.dice import Dice
 from engine.shop import FIRST_SHOP
 
+PLAYERS = range(2, 7)
 TARGET = 21
 THROWS_PER_TURN = 3
 
@@ -37,6 +38,7 @@ class Turn:
 @dataclass(frozen=True, slots=True)
 class State:
     setup: New
+    """As the game began, with a seat added for each newcomer."""
     scores: tuple[int, ...]
     phase: Phase = Phase.OPENING
     active: Seat = 0
@@ -65,6 +67,9 @@ class State:
     barred: frozenset[Seat] = frozenset()
     """Who has given up a claim on this hand."""
 
+    away: frozenset[Seat] = frozenset()
+    """Who has left the game, and may return."""
+
     last_turn: Turn | None = None
     winners: tuple[Seat, ...] = ()
     loser: Seat | None = None
@@ -82,6 +87,15 @@ class State:
         return range(len(self.scores))
 
     @property
+    def present(self) -> list[Seat]:
+        return [seat for seat in self.seats if seat not in self.away]
+
+    @property
+    def on_target(self) -> tuple[Seat, ...]:
+        """Who would win if the round ended now."""
+        return tuple(seat for seat in self.present if self.scores[seat] == TARGET)
+
+    @property
     def extra_turn_offered(self) -> bool:
         """Whether the active player has yet to take or decline an extra turn."""
         return self.phase is Phase.TURN and self.extra_turn and self.throws == 0
@@ -89,7 +103,7 @@ class State:
     @property
     def last_round(self) -> bool:
         """Whether the game ends with this round, unless everybody on 21 leaves it."""
-        return self.phase is not Phase.OVER and TARGET in self.scores
+        return self.phase is not Phase.OVER and bool(self.on_target)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -105,4 +119,5 @@ class State:
             "held": list(self.held),
             "throws": self.throws,
             "claimant": self.claimant,
+            "away": sorted(self.away),
         }

@@ -1,56 +1,65 @@
 """Rewriting the history: a misread throw, one that was none, and one that was the next player's."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
-from engine.actions import Action, Cancel, Claim, Correct, Decline, Hold, Pass, Source, Stand, Throw
-from engine.dice import Dice, common, includes
+from engine.actions import Action, Cancel, Claim, Correct, Decline, Hold, Pass, Retract, Seating, Source, Stand, Throw
+from engine.dice import common
 from engine.errors import IllegalAction
 from engine.game.history import Step
-from engine.rules import apply
+from engine.game.kept_dice import follow
+from engine.game.replay import replay_strictly, replay_what_fits, throw_again
+from engine.rules import apply, kept_in
 from engine.state import Phase, State
-
-_FREE_ALL = Hold((), by=Source.TABLE)
 
 
 def correct(latest: Step, correction: Correct) -> Step:
     """The history with one throw read anew."""
     misread, throw = find_throw(latest, correction.throw)
+    if correction.follow:
+        changed = follow(latest, misread, correction.dice, correction.die)
+        start = min(changed, key=lambda step: step.state.throw_count, default=None)
+        with _later_moves_must_fit():
+            return replay_what_fits(start.before, latest.since(start.before), changed) if start else latest
     kept = throw.kept and common(throw.kept, correction.dice)
-    step = _rethrow(misread.before, replace(throw, dice=correction.dice, kept=kept))
+    step = throw_again(misread.before, replace(throw, dice=correction.dice, kept=kept))
     later = latest.since(misread)
     if misread.state.throw_count == latest.state.throw_count:
         # The players are still at this hand, so the shop can be offered again instead of replayed.
-        later = [old for old in later if isinstance(old.action, Hold | Stand)]
-    for old in later:
-        try:
-            step = _replay(step, old)
-        except IllegalAction as cause:
-            message = f"What was played after that throw would no longer be legal: {cause.message}"
-            raise IllegalAction("later_illegal", message, cause=cause.to_json()) from None
-    return step
+        later = [old for old in later if isinstance(old.action, Hold | Stand | Seating)]
+    with _later_moves_must_fit():
+        return replay_strictly(step, later)
 
 
-def retract(latest: Step) -> Step:
-    """The history up to the latest throw, without it."""
-    return find_throw(latest, None)[0].before
+def retract(latest: Step, retraction: Retract) -> Step:
+    """The history without one throw. If that is given by its number, the moves after it stay."""
+    false, _ = find_throw(latest, retraction.throw)
+    later = [old for old in latest.since(false) if retraction.throw or isinstance(old.action, Seating)]
+    with _later_moves_must_fit():
+        return replay_what_fits(false.before, later, {})
 
 
-def hand_over(latest: Step) -> tuple[Step, list[Throw]]:
-    """The history in which the player stopped before a throw, and the throws that then belong to the next player.
+def hand_over(latest: Step, number: int | None) -> tuple[Step, list[Action]]:
+    """The history in which the player stopped before a throw, and the moves from that throw on.
 
-    That throw is the latest of the turn in which all five dice were seen to be thrown, or else the latest of all.
+    With no number, that throw is the latest of the turn in which all five dice were seen to be thrown, or else the
+    latest of all. Each throw among the moves says which dice it kept, where that is known.
     """
-    doubtful = []
-    for step, throw in latest.throws():
-        if could_have_stopped(step.before.state):
-            doubtful.append((step.before, throw))
-        if not step.before.state.hand:
-            break
-    if not doubtful:
-        raise IllegalAction("no_rethrow", "The latest throw began a turn, so it cannot be the next player's.")
-    first = next((index for index, (_, throw) in enumerate(doubtful) if throw.kept == ()), 0)
-    before = doubtful[first][0]
-    return before.then(Stand() if before.state.hand else Decline()), [throw for _, throw in doubtful[first::-1]]
+    first = find_throw(latest, number)[0] if number else _likeliest_to_hand_over(latest)
+    if first is None or not could_have_stopped(first.before.state):
+        which = f"Throw {number}" if number else "The latest throw"
+        raise IllegalAction("no_rethrow", f"{which} began a turn, so it cannot be the next player's.")
+    before = first.before
+    moves: list[Action] = []
+    for old in latest.since(before):
+        move, then = old.action, old.before.state
+        if isinstance(move, Throw):
+            moves.append(replace(move, kept=kept_in(then, move) or move.kept) if then.hand else _all_five(move))
+        elif not isinstance(move, Claim | Cancel) and not _ends_turn_for_player(move, then, before.state):
+            moves.append(move)
+    stop = Stand if before.state.hand else Decline
+    return before.then(stop(by=Source.TABLE if number else None)), moves
 
 
 def could_have_stopped(state: State) -> bool:
@@ -60,6 +69,8 @@ def could_have_stopped(state: State) -> bool:
 
 def next_thrower(state: State) -> State:
     """The state in which somebody's first throw is due, if nobody buys and no extra turn is taken."""
+    if state.phase is Phase.TURN and state.hand:
+        state = apply(state, Stand())
     if state.phase is Phase.SHOP:
         state = apply(state, Pass())
     return apply(state, Decline()) if state.extra_turn_offered else state
@@ -75,35 +86,34 @@ def find_throw(latest: Step, number: int | None) -> tuple[Step, Throw]:
     return next(found for found in latest.throws() if number in (None, found[0].state.throw_count))
 
 
-def _rethrow(step: Step, throw: Throw) -> Step:
-    """A throw on a fixed history, dropping a hold that it does not fit."""
-    held: Dice = step.state.held
-    return (step if includes(throw.dice, held) or throw.kept is not None else step.then(_FREE_ALL)).then(throw)
+def latest_rethrows(latest: Step) -> Iterator[tuple[Step, Throw]]:
+    """The throws of the latest turn that its player need not have made, the latest first."""
+    for step, throw in latest.throws():
+        if could_have_stopped(step.before.state):
+            yield step, throw
+        if not step.before.state.hand:
+            return
 
 
-def _replay(step: Step, old: Step) -> Step:
-    """Play an old move on a fixed history. Moves that scored nothing give way; throws and purchases never do."""
-    action: Action = old.action
-    if isinstance(action, Throw):
-        return _rethrow(_reach_thrower(step, old.before.state), action)
+def _likeliest_to_hand_over(latest: Step) -> Step | None:
+    rethrows = list(latest_rethrows(latest))
+    return next((step for step, throw in rethrows if throw.kept == ()), rethrows[0][0] if rethrows else None)
+
+
+def _all_five(throw: Throw) -> Throw:
+    """A turn's first throw, made safe from any hold that it may now come after."""
+    return replace(throw, kept=throw.kept or ())
+
+
+def _ends_turn_for_player(move: Action, then: State, turn: State) -> bool:
+    """Whether an earlier fix put this move in to end the same turn, which now ends sooner."""
+    return isinstance(move, Stand) and move.by is Source.TABLE and then.last_turn is turn.last_turn
+
+
+@contextmanager
+def _later_moves_must_fit() -> Iterator[None]:
     try:
-        return step.then(action)
-    except IllegalAction:
-        if isinstance(action, Hold):
-            return step.then(_FREE_ALL)
-        if isinstance(action, Claim | Cancel | Pass | Decline):
-            return step
-        raise
-
-
-def _reach_thrower(step: Step, then: State) -> Step:
-    """Close a window or an extra turn that only the correction opened, so that a throw stays with its thrower."""
-    if step.state.phase is Phase.SHOP:
-        step = step.then(Pass())
-    if step.state.extra_turn_offered and not then.extra_turn_offered:
-        step = step.then(Decline(by=Source.TABLE))
-    now = step.state
-    if now.phase is not Phase.OVER and (now.phase, now.active, now.round) != (then.phase, then.active, then.round):
-        name = then.players[then.active]
-        raise IllegalAction("out_of_turn", f"{name} would have thrown out of turn.", name=name)
-    return step
+        yield
+    except IllegalAction as cause:
+        message = f"What was played after that throw would no longer be legal: {cause.message}"
+        raise IllegalAction("later_illegal", message, cause=cause.to_json()) from None

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import zip_longest
 
 from engine.actions import Action, Hold, Source, Throw
 from engine.dice import FACES, NO_FACES, Counts, without
@@ -51,6 +52,16 @@ class Step:
                 break
             steps.append(step)
         return steps[::-1]
+
+    def fork(self, other: "Step") -> "Step | None":
+        """The latest step that two histories share, in time that depends only on how far back it lies."""
+        seen: set[Step] = set()
+        for pair in zip_longest(self.backwards(), other.backwards()):
+            for step in filter(None, pair):
+                if step in seen:
+                    return step
+                seen.add(step)
+        return None
 
     def throws(self) -> Iterator[tuple["Step", Throw]]:
         """Each throw so far with its step, the latest first."""

@@ -9,8 +9,10 @@ from engine.errors import IllegalAction, Refusal
 from engine.game import Game
 from engine.state import Phase, State
 from pi_table.clock import Clock
+from pi_table.game.news import News
 from pi_table.game.referee import Question, Referee
 from pi_table.game.requests import Request, Toggle
+from pi_table.game.throws import fixable_throws
 from pi_table.game.waiting import Waiting
 from pi_table.notice import Notice
 from pi_table.store import Store, StoreError
@@ -62,6 +64,7 @@ class Match:
         waiting = tuple(map(Waiting.from_json, current.pending)) if current else ()
         self._adopt(Referee(current.game if current else None, waiting))
         self.last_action: Action | None = current.last_action if current else None
+        self.news: News | None = None
         self._length = current.length if current else 0
         self._restart_timers()
 
@@ -92,10 +95,10 @@ class Match:
             request = Hold(_pick(self.state.hand if self.state else (), places))
         referee = self.referee
         referee.request(request)
-        self.commit(referee)
+        self.commit(referee, device)
         self._held_at = places
 
-    def commit(self, referee: Referee) -> None:
+    def commit(self, referee: Referee, device: str | None = None) -> None:
         """Store what the referee worked out, and only then adopt it."""
         actions, waiting = tuple(referee.actions), tuple(referee.waiting)
         asked = referee.question not in (None, self.question)
@@ -111,6 +114,7 @@ class Match:
                 raise
             self.store_notice = None
             self.revision, self._length = self._store.revision, length
+            self._update_news(referee, device)
             self._adopt(referee)
             if actions:
                 self.last_action = actions[-1]
@@ -130,11 +134,23 @@ class Match:
     def _unclaimed(self) -> bool:
         return self.state is None or self.state.claimant is None
 
+    def _update_news(self, referee: Referee, device: str | None) -> None:
+        """News stays on the screens until a person moves or a hand scores."""
+        if referee.news:
+            self.news = {**referee.news, "id": self.revision, "device": device}
+        elif self.game and referee.game:
+            scored = referee.game.state.last_turn is not self.game.state.last_turn
+            if scored or not all(action.automatic for action in referee.actions):
+                self.news = None
+
     def _adopt(self, referee: Referee) -> None:
         self.game: Game | None = referee.game
         self.waiting = tuple(referee.waiting)
         self.question: Question | None = referee.question
         self.legal = referee.legal
+        self.to_undo = referee.to_undo
+        self.waiting_seat = referee.waiting_seat
+        self.fixable = fixable_throws(self.game) if self.game else []
         self.expectation = referee.expectation
 
     def _restart_timers(self) -> None:

@@ -1,7 +1,7 @@
 """Decides what a sighting or a request does to the game: act, wait, ask or refuse. It keeps no time and does no I/O."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 from engine.actions import (
     Action,
@@ -9,8 +9,11 @@ from engine.actions import (
     Decline,
     Handover,
     Hold,
+    Join,
+    Leave,
     New,
     Retract,
+    Return,
     Seat,
     Source,
     Stand,
@@ -25,13 +28,15 @@ from engine.game.fixes import find_throw, hand_over, next_thrower
 from engine.rules import apply
 from engine.scoring import is_poker
 from engine.state import Phase, State
+from pi_table.game.handover import throws_to_wait, undos_needed
+from pi_table.game.news import News, as_news, describe, news_of
 from pi_table.game.requests import Answer, Dismiss
 from pi_table.game.waiting import Waiting
 from vision import events
 
 MAX_WAITING = 9
 
-_HELD_UP_BY_QUESTION = (Throw, Hold, Stand, Decline, Handover)
+_HELD_UP_BY_QUESTION = (Throw, Hold, Stand, Decline, Handover, Leave, Return, Join)
 _FIXES_OF_WAITING = (Undo, Correct, Retract)
 
 
@@ -56,6 +61,7 @@ class Referee:
         """Why a throw that the camera saw did not count."""
         self.misread: tuple[Dice, Dice] | None = None
         """What the camera read, and what a person says it was."""
+        self.news: News | None = None
 
     @property
     def question(self) -> Question | None:
@@ -66,7 +72,7 @@ class Referee:
         if first.turned:
             return Question("turned", first.dice, first.doubt)
         turn = state.last_turn
-        if first.early and turn and (is_poker(turn.stood) or is_poker(turn.hand)):
+        if first.early and turn and not state.hand and (is_poker(turn.stood) or is_poker(turn.hand)):
             following = next_thrower(state)
             people = not state.setup.strength(turn.seat) and not state.setup.strength(following.active)
             if people and following.phase is not Phase.OVER:
@@ -77,6 +83,8 @@ class Referee:
     def legal(self) -> list[str]:
         """The types of request that can be made now."""
         legal = legal_actions(self.game)
+        if self.game and (latest := next(self.game.latest.throws(), None)) and latest[1].by is Source.COMPUTER:
+            legal = [name for name in legal if name not in (type_name(Retract), type_name(Handover))]
         if self.waiting:
             legal += [name for name in map(type_name, _FIXES_OF_WAITING) if name not in legal]
         if self.question:
@@ -85,11 +93,34 @@ class Referee:
         return [*legal, "toggle"] if "hold" in legal else legal
 
     @property
+    def waiting_seat(self) -> Seat | None:
+        """Whose throws wait, for the shop to close or for an answer."""
+        if not self.game or not (self.waiting or self.game.handed):
+            return None
+        state = self.game.state
+        return (next_thrower(state) if state.phase is Phase.SHOP else state).active
+
+    @property
+    def to_undo(self) -> dict[str, Any] | None:
+        """The move that `undo` would take back."""
+        if self._undo_discards:
+            return self._describe_waiting(Throw)
+        game = self.game
+        for _ in range(undos_needed(game) - 1 if game else 0):
+            game = game and game.undone
+        return describe(game.undone, game.cause) if game and game.undone and game.cause else None
+
+    @property
+    def _undo_discards(self) -> bool:
+        """Whether the latest thing that happened is a throw that still waits."""
+        return bool(self.waiting) and not self.waiting[-1].handed_over
+
+    @property
     def expectation(self) -> events.Expectation:
         """What the next throw must be like, once those that wait have been played."""
         if not self.game:
             return events.Expectation(all_anew=True)
-        state = self.game.state
+        state = self.game.state_ahead
         for waiting in self.waiting:
             if state.phase is Phase.SHOP:
                 state = next_thrower(state)
@@ -118,27 +149,15 @@ class Referee:
                 self._answer(Answer(request.dice))
             case _ if question and isinstance(request, _HELD_UP_BY_QUESTION):
                 raise _question_open()
-            case Undo() if self.waiting and self.waiting[-1].handed_over:
-                if self.game and isinstance(self.game.latest.action, Stand):
-                    self.waiting.clear()  # Undoing the handover itself puts its throws back in the game.
-                self._play(request)
-            case Undo() | Retract() if self.waiting:
+            case Undo():
+                self._undo(request)
+            case Retract(throw=None) if self.waiting:
+                self.news = as_news(self._describe_waiting(Retract))
                 del self.waiting[-1]
             case Correct(throw=None) if self.waiting:
                 self._reread(-1, request.dice)
-            case Correct() if self.game:
-                self._note_misread(find_throw(self.game.latest, request.throw)[1], request.dice)
-                self.waiting = [waiting for waiting in self.waiting if not waiting.turned]
-                self._play(request)
-            case Handover() if self.game:
-                step, throws = hand_over(self.game.latest)
-                self._play(request)
-                throws[0] = replace(throws[0], kept=())
-                early = isinstance(step.action, Stand)
-                self.waiting[:0] = [
-                    Waiting(throw.dice, throw.kept, early=early, handed_over=True, seen=throw.by is Source.CAMERA)
-                    for throw in throws
-                ]
+            case Correct() | Retract() | Handover() if self.game:
+                self._fix(request, self.game)
             case _:
                 self._play(request)
         self._settle()
@@ -173,9 +192,38 @@ class Referee:
         self.waiting[-1] = replace(self.waiting[-1], stands=True)
 
     def _play(self, action: Action) -> State:
-        self.game = play(self.game, action)
+        before, self.game = self.game, play(self.game, action)
         self.actions.append(action)
+        self.news = (news_of(before, action, self.game) if before else None) or self.news
         return self.game.state
+
+    def _undo(self, undo: Undo) -> None:
+        if self._undo_discards:
+            self.news = as_news(self._describe_waiting(Throw), undone=True)
+            del self.waiting[-1]
+            return
+        for _ in range(undos_needed(self.game) if self.game else 1):
+            if self.game and isinstance(self.game.cause, Handover):
+                self.waiting.clear()  # Undoing the handover puts its throws back in the game.
+            self._play(undo)
+
+    def _fix(self, fix: Correct | Retract | Handover, game: Game) -> None:
+        if isinstance(fix, Handover):
+            stopped, moves = hand_over(game.latest, fix.throw)
+            _need_real_dice(moves[0])
+            early = isinstance(stopped.action, Stand) and not fix.throw
+            self._play(fix)
+            self.waiting[:0] = throws_to_wait(game, fix, early=early)
+            return
+        throw = find_throw(game.latest, fix.throw)[1]
+        _need_real_dice(throw)
+        if isinstance(fix, Correct):
+            self._note_misread(throw, fix.dice)
+        self.waiting = [waiting for waiting in self.waiting if not waiting.turned]
+        self._play(fix)
+
+    def _describe_waiting(self, kind: type[Action]) -> dict[str, Any]:
+        return {"type": type_name(kind), "seat": self.waiting_seat, "dice": list(self.waiting[-1].dice)}
 
     def _answer(self, answer: Answer) -> None:
         question = self.question
@@ -203,7 +251,7 @@ class Referee:
             return
         del self.waiting[index]
         if self.game and dice != self.game.state.hand:
-            self._play(Correct(dice))
+            self._play(Correct(dice, follow=True))
 
     def _note_misread(self, throw: Throw, dice: Dice) -> None:
         if throw.by is Source.CAMERA and throw.dice != dice:
@@ -235,6 +283,11 @@ def refuse_computer(state: State, seat: Seat) -> Refusal | None:
         return None
     name = state.players[seat]
     return IllegalAction("computer_seat", f"{name} is a computer, and plays by itself.", name=name)
+
+
+def _need_real_dice(throw: Action) -> None:
+    if throw.by is Source.COMPUTER:
+        raise IllegalAction("computer_dice", "The computer's dice cannot be changed, removed or given to a person.")
 
 
 def _cannot_count(state: State, waiting: Waiting) -> Refusal | None:

@@ -1,20 +1,16 @@
 """The game as screens are told it. Whatever is legal or would score is worked out here, so that no page has to."""
 
 from dataclasses import asdict
-from itertools import islice
 from typing import Any
 
 from engine.actions import HouseRules, Seat, Throw
-from engine.dice import HAND_SIZE
-from engine.game.history import Step
 from engine.notation import action_to_json
-from engine.rules import swaps_for
+from engine.rules import rematch, swaps_for
 from engine.scoring import combination, points
 from engine.shop import FIRST_SHOP, price, swapped
 from engine.state import TARGET, THROWS_PER_TURN, Phase, State, Turn
 from pi_table.game.match import Match
-
-RECENT_THROWS = 6
+from pi_table.game.throws import recent_throws
 
 _LOBBY: dict[str, Any] = {
     "phase": "lobby",
@@ -22,28 +18,32 @@ _LOBBY: dict[str, Any] = {
     "prices": [price(face) for face in FIRST_SHOP],
     "rules": asdict(HouseRules()),
     **dict.fromkeys(("active", "loser", "claimant", "opener", "opening", "points", "combination", "last_turn")),
+    "rematch": None,
     **dict.fromkeys(("round", "throws"), 0),
     **dict.fromkeys(("chances", "hints", "last_round", "extra_turn_offered"), False),
     **{name: [] for name in ("scores", "winners", "players", "hand", "held", "kept")},
-    **{name: [] for name in ("computers", "needs", "barred", "swaps")},
+    **{name: [] for name in ("computers", "needs", "barred", "swaps", "away")},
 }
 
 
 def match_to_json(match: Match, *, has_picture: bool) -> dict[str, Any]:
     question = match.question
-    throws = islice(match.game.latest.throws(), RECENT_THROWS) if match.game else ()
+    handed = [move.dice for move in match.game.handed if isinstance(move, Throw)] if match.game else []
     return {
         **(_state_to_json(match.state) if match.state else _LOBBY),
         "revision": match.revision,
         "game": match.game_id,
         "target": TARGET,
-        "dice_per_hand": HAND_SIZE,
         "throws_per_turn": THROWS_PER_TURN,
         "legal": match.legal,
         "held_at": match.held_at,
-        "recent_throws": [_throw_to_json(step, throw) for step, throw in throws],
+        "recent_throws": recent_throws(match.game) if match.game else [],
+        "fixable": match.fixable,
+        "undo": match.to_undo,
+        "news": match.news,
         "last_action": action_to_json(match.last_action) if match.last_action else None,
-        "waiting": [list(waiting.dice) for waiting in match.waiting if not waiting.turned],
+        "waiting": [*map(list, handed), *(list(waiting.dice) for waiting in match.waiting if not waiting.turned)],
+        "waiting_seat": match.waiting_seat,
         "question": question
         and {
             "id": match.revision,
@@ -81,6 +81,7 @@ def _state_to_json(state: State) -> dict[str, Any]:
         "chances": state.setup.chances,
         "hints": state.setup.hints,
         "needs": [TARGET - score for score in state.scores],
+        "rematch": action_to_json(rematch(state)) if state.phase is Phase.OVER else None,
         "opener": state.opener,
         "opening": opening if state.phase is Phase.OPENING else None,
         "last_round": state.last_round,
@@ -101,15 +102,3 @@ def _swaps_to_json(state: State, seat: Seat) -> list[dict[str, Any]]:
         {**swap._asdict(), "price": price(swap.take), "hand": list(hand), "points": points(hand)}
         for swap, hand in outcomes
     ]
-
-
-def _throw_to_json(step: Step, throw: Throw) -> dict[str, Any]:
-    before = step.before.state
-    return {
-        "number": step.state.throw_count,
-        "seat": before.active,
-        "round": before.round,
-        "throw": 0 if before.phase is Phase.OPENING else before.throws + 1,
-        "dice": list(throw.dice),
-        "by": throw.by,
-    }

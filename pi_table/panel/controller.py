@@ -13,6 +13,7 @@ from pi_table.game.match import Match
 from pi_table.notice import Notice
 from pi_table.panel import tones
 from pi_table.panel.presses import PressHandler
+from pi_table.system.pairing_window import PairingWindow
 
 REFUSAL_SECONDS = 4.0
 KNOCK_SECONDS = 0.5
@@ -26,6 +27,7 @@ class PanelController:
         self._match = match
         self._clock = clock
         self.presses = PressHandler(match)
+        self.pairing_window = PairingWindow(clock)
         self.panel: Panel | None = None
         self.absence: HardwareError | None = None
         self.sounds = True
@@ -38,6 +40,9 @@ class PanelController:
         presses = self.panel.poll(now) if self.panel else []
         if any(press.part == "knock" for press in presses):
             self._knocked_until = now + KNOCK_SECONDS
+        if any(press.kind == "very_long" for press in presses):
+            self.pairing_window.open()
+            self.play(tones.PAIRING)
         return presses
 
     def race_undecided_since(self) -> float:
@@ -71,7 +76,7 @@ class PanelController:
 
     def notices(self) -> list[Notice]:
         if self.panel:
-            return [Notice(fault.code, fault.message) for fault in self.panel.faults]
+            return [Notice(fault.code, fault.message) for fault in self.panel.faults] + self.pairing_window.notices()
         if self.absence:
             return [Notice(self.absence.code, f"{self.absence.message} The screen has every button.")]
         return [Notice("no_panel", "No buttons are set up. The screen has every button.")]

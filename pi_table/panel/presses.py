@@ -1,22 +1,23 @@
 """What a press means in the game, and what the lights show."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
 from engine.actions import Buy, Cancel, Claim, Decline, Handover, Seat, Stand, Undo
 from engine.dice import Face
 from engine.errors import IllegalAction
-from engine.game.fixes import hand_over, next_thrower
-from engine.rules import apply, buyers, swaps_for
+from engine.rules import apply, buyers, rematch, swaps_for
 from engine.state import Phase, State
 from hardware.panel.panel import Lights, Press
+from pi_table.game.handover import throw_to_take_over
 from pi_table.game.match import Match, Window
 from pi_table.game.referee import refuse_computer
 from pi_table.game.requests import Answer, Toggle
 
 HABIT_SECONDS = 3.0
 """So soon after a poker has scored, Done is only habit, and must not cost the extra turn."""
+REMATCH_SECONDS = 5.0
+"""So soon after the end, Done is only habit, and must not take the result off the screen."""
 PATIENCE_SECONDS = 1.0
 """How long Done waits for dice that are still moving, so that it stands on the throw that the player saw."""
 
@@ -30,6 +31,8 @@ class _Down:
     throw_count: int
     was_claimant: bool
     long: bool = False
+    toggled_to: int | None = None
+    """The revision after this press held or freed a die."""
 
 
 class PressHandler:
@@ -69,14 +72,18 @@ class PressHandler:
         match press.part, press.kind:
             case "hold", "down":
                 self._hold(state, press)
+                down.toggled_to = self._match.revision if state.claimant is None else None
+            case "hold", "very_long" if down.toggled_to == self._match.revision:
+                self._match.request(Undo(), press.t)  # It was held down to pair a device, and not to hold a die.
             case "shop", "down":
                 self._choose(state, press.index)
             case "buzzer", "down":
                 self._buzz(state, press)
             case "buzzer", "long" if down.was_claimant and state.claimant == press.index:
                 self._match.request(Cancel(), press.t)
-            case "buzzer", "long" if down.throw_count == state.throw_count and self._may_take_over(press.index):
-                self._match.request(Handover(), press.t)
+            case "buzzer", "long" if down.throw_count == state.throw_count:
+                if number := self._throw_to_take_over(press.index):
+                    self._match.request(Handover(number), press.t)
             case "done", "long":
                 self._match.request(Undo(), press.t)
             case "done", "up" if not down.long:  # On release: a long press must undo without standing first.
@@ -96,6 +103,8 @@ class PressHandler:
             referee = self._match.referee
             referee.stand_when_due()
             self._match.commit(referee)
+        elif state.phase is Phase.OVER:
+            self._rematch(state, down, now)
         elif state.extra_turn_offered:
             _need_person(state, state.active)
             if down.t - self._match.changed_at < HABIT_SECONDS:
@@ -104,6 +113,13 @@ class PressHandler:
         elif not overtaken or (state.phase is Phase.TURN and state.hand):  # A third throw has stood by itself.
             _need_person(state, state.active)
             self._match.request(Stand(), now)
+
+    def _rematch(self, state: State, done: _Down, now: float) -> None:
+        if done.revision != self._match.revision:  # The press was meant for the last throw.
+            return
+        if done.t - self._match.changed_at < REMATCH_SECONDS:
+            raise IllegalAction("rematch_too_soon", "The game is over. For a rematch, wait and press Done again.")
+        self._match.request(rematch(state), now)
 
     def _hold(self, state: State, press: Press) -> None:
         if state.claimant is None:
@@ -132,18 +148,12 @@ class PressHandler:
                 self._match.request(Answer(player=seat), press.t)
         elif state.claimant is None:  # People hammer a buzzer, so once the race is won nothing answers them.
             _need_person(state, seat)
-            if seat in buyers(state) or not self._may_take_over(seat):
+            if seat in buyers(state) or not self._throw_to_take_over(seat):
                 self._match.request(Claim(seat), press.t)
 
-    def _may_take_over(self, seat: Seat) -> bool:
-        """Whether a throw of all five dice in the latest turn could really have been this player's."""
+    def _throw_to_take_over(self, seat: Seat) -> int | None:
         game = self._match.game
-        if game and not self._match.waiting:
-            with suppress(IllegalAction):
-                step, throws = hand_over(game.latest)
-                following = next_thrower(step.state)
-                return not throws[0].kept and following.phase is Phase.TURN and following.active == seat
-        return False
+        return throw_to_take_over(game, seat) if game and self._match.waiting_seat is None else None
 
 
 def _need_person(state: State, seat: Seat) -> None:

@@ -9,8 +9,9 @@ from markupsafe import Markup
 
 from engine.actions import Strength
 from engine.dice import FACES, HAND_SIZE
-from engine.notation import BUST_SCORES, MAX_NAME_LENGTH, MAX_SECONDS, PLAYERS
+from engine.notation import BUST_SCORES, MAX_NAME_LENGTH, MAX_SECONDS
 from engine.scoring import combination, points
+from engine.state import PLAYERS
 from pi_table.web import texts
 from pi_table.web.context import is_paired, table
 

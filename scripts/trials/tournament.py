@@ -13,11 +13,11 @@ from tqdm import tqdm
 from engine import Game, play
 from engine.actions import Action, Buy, Decline, New, Pass, Stand, Throw
 from engine.dice import FACES, HAND_SIZE, Dice, ascending
-from engine.notation import PLAYERS as TABLE_SIZES
 from engine.odds import flow
 from engine.odds.advice import MoveKind, deciders
 from engine.odds.players import PLAYERS, Player, greedy
 from engine.odds.solution import Solution
+from engine.state import PLAYERS as TABLE_SIZES
 from engine.state import Phase, State
 from pi_table.game.analysis.solution import load
 

@@ -221,7 +221,7 @@ def test_the_lobby_has_every_field_that_a_game_has(kit):
 
 def lasting(view):
     """The part of a view that a restart must not change."""
-    fleeting = ("tray", "window", "refused", "chosen", "panel", "held_at")
+    fleeting = ("tray", "window", "refused", "chosen", "panel", "held_at", "news")
     question = view["question"] and view["question"] | {"picture": None}
     return {name: value for name, value in view.items() if name not in fleeting} | {"question": question}
 
