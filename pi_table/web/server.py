@@ -19,7 +19,7 @@ from waitress.server import create_server
 from pi_table.errors import UserError
 from pi_table.system.network import table_urls
 from pi_table.web.access import is_local_name
-from pi_table.web.connection import Connection
+from pi_table.web.waitress_parts import Connection
 from pi_table.web.context import MAX_BODY_BYTES
 from pi_table.web.streams import MAX_STREAMS
 from pi_table.web.workers import Workers
