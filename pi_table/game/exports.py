@@ -2,7 +2,6 @@
 
 import csv
 import io
-from collections.abc import Iterable
 from typing import Any
 
 from engine import Game
@@ -19,10 +18,6 @@ _HEADINGS = {
 # Where the decimal mark is a comma, spreadsheets expect semicolons between cells.
 _SEPARATORS = {"en": ",", "ru": ";"}
 CSV_LANGUAGES = tuple(_HEADINGS)
-
-
-def to_record(lines: Iterable[str]) -> bytes:
-    return "".join(f"{line}\n" for line in lines).encode()
 
 
 def to_sheet(game: Game) -> dict[str, list[dict[str, Any]]]:

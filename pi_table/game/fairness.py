@@ -1,42 +1,14 @@
-"""Are our dice fair? Counts the faces that the camera saw thrown, and tests the counts."""
+"""Are our dice fair? A test of how often the camera saw each face thrown."""
 
 import math
-from collections.abc import Iterable, Sequence
-from itertools import zip_longest
+from collections.abc import Sequence
 
-from engine.actions import Source, Throw
-from engine.dice import FACES, without
-from engine.game.history import Step
+from engine.dice import FACES
 
-Counts = tuple[int, ...]
-"""How often each face came up, from 1 to 6."""
-
-NO_FACES: Counts = (0,) * len(FACES)
 # The test is valid from 30 dice, but so few would pass all but the crudest loaded die.
 ENOUGH_DICE = 120
 DOUBTFUL_BELOW = 0.05
 UNFAIR_BELOW = 0.001
-
-
-def count_faces(steps: Iterable[Step]) -> Counts:
-    """The faces thrown before the camera in these steps. A die left lying was counted when it was thrown."""
-    counts = list(NO_FACES)
-    for step in steps:
-        throw = step.action
-        if isinstance(throw, Throw) and throw.by is Source.CAMERA:
-            for face in without(throw.dice, step.state.kept if throw.kept is None else throw.kept):
-                counts[face - 1] += 1
-    return tuple(counts)
-
-
-def recount(counts: Counts, before: Step, after: Step) -> Counts:
-    """The counts of a game whose history has changed, in time that depends on the change alone."""
-    fork = _latest_shared(before, after)
-    return shifted(counts, count_faces(before.since(fork)), count_faces(after.since(fork)))
-
-
-def shifted(counts: Sequence[int], removed: Sequence[int], added: Sequence[int]) -> Counts:
-    return tuple(count - old + new for count, old, new in zip(counts, removed, added, strict=True))
 
 
 def assess(counts: Sequence[int]) -> dict[str, object]:
@@ -52,20 +24,7 @@ def assess(counts: Sequence[int]) -> dict[str, object]:
     return report | {"chi_square": chi_square, "p_value": p_value, "verdict": verdict}
 
 
-judge = assess
-
-
 def chance_of_at_least(chi_square: float) -> float:
     """The upper tail of the chi-square distribution with five degrees of freedom, in closed form."""
     series = math.sqrt(2 * chi_square / math.pi) * math.exp(-chi_square / 2) * (1 + chi_square / 3)
     return min(1.0, math.erfc(math.sqrt(chi_square / 2)) + series)
-
-
-def _latest_shared(one: Step, other: Step) -> Step | None:
-    seen: set[Step] = set()
-    for pair in zip_longest(one.backwards(), other.backwards()):
-        for step in filter(None, pair):
-            if step in seen:
-                return step
-            seen.add(step)
-    return None

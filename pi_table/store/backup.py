@@ -12,16 +12,14 @@ from typing import IO, Any
 from engine import MalformedAction, Refusal, parse_action
 from engine.actions import New
 from engine.notation import parse_json
-from pi_table.game.exports import to_record
 from pi_table.store import files, rows, settings
 from pi_table.store.errors import NewerFormat, explained
 from pi_table.store.history import History
 from pi_table.store.settings import Settings
 from pi_table.store.store import Store
-from pi_table.store.summary import Summary, digest_of, replay, summarise, to_line
+from pi_table.store.summary import Summary, digest_of, replay, summarise, to_line, to_record
 
 FORMAT = 1
-MAX_UPLOAD_BYTES = 64 << 20
 MAX_MEMBER_BYTES = 16 << 20
 MAX_GAMES = 100_000
 _MANIFEST = "backup.json"

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from engine import Game, Refusal
-from pi_table.game.fairness import Counts
+from engine.dice import Counts
 from pi_table.store import rows
 from pi_table.store.errors import explained
 from pi_table.store.summary import Summary, replay
@@ -51,6 +51,11 @@ class History:
         with self.reading() as connection:
             return read_game(connection, game_id)
 
+    def summary(self, game_id: int) -> Summary:
+        """Raises `NoSuchGame`."""
+        with self.reading() as connection:
+            return find_summary(connection, game_id)
+
     def games(self, before: int, limit: int) -> list[tuple[int, Summary]]:
         with self.reading() as connection:
             return list(rows.read_summaries(connection, before, limit))
@@ -80,10 +85,15 @@ class History:
             return [_text(name) for (name,) in connection.execute(query, (MAX_PLAYERS_SHOWN,))]
 
 
-def read_game(connection: sqlite3.Connection, game_id: int) -> StoredGame:
+def find_summary(connection: sqlite3.Connection, game_id: int) -> Summary:
     summary = rows.read_summary(connection, game_id) if 0 < game_id < 1 << 32 else None
     if summary is None:
         raise NoSuchGame(game_id)
+    return summary
+
+
+def read_game(connection: sqlite3.Connection, game_id: int) -> StoredGame:
+    summary = find_summary(connection, game_id)
     return StoredGame(game_id, summary, rows.read_lines(connection, game_id, summary))
 
 

@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from pi_table.game.fairness import NO_FACES, Counts, shifted
+from engine.dice import NO_FACES, Counts
 from pi_table.store.entries import Entry, Kind, compact, unseal
 from pi_table.store.errors import Damaged
 from pi_table.store.summary import Summary
@@ -75,7 +75,9 @@ def write_summary(connection: sqlite3.Connection, head: Head, game_id: int, old:
         if old:
             _credit_players(connection, game_id, old, -1)
         _credit_players(connection, game_id, new, +1)
-    faces = shifted(head.faces, old.faces if old else NO_FACES, new.faces)
+    faces = tuple(
+        map(lambda total, out, into: total - out + into, head.faces, old.faces if old else NO_FACES, new.faces)
+    )
     return replace(head, games=head.games + (old is None), faces=faces)
 
 

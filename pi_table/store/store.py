@@ -14,7 +14,6 @@ from engine import Game, Refusal
 from engine.actions import Action, New
 from engine.dice import Dice
 from pi_table.errors import UserError
-from pi_table.game.fairness import recount
 from pi_table.notice import Notice
 from pi_table.store import database, files, rows, salvage, settings
 from pi_table.store.devices import Devices
@@ -56,7 +55,7 @@ class Store:
     A method that writes returns once the change is on the disk, or raises `StoreError` and changes nothing.
     """
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, backup_folder: Path | None = None) -> None:
         self.folder = folder.absolute()
         self.history = History(self.folder, lambda: self._open_reader())
         self.misreads = Misreads(self.folder)
@@ -100,9 +99,8 @@ class Store:
                 return self._head.current
 
             assert self._current is not None, "a game starts with New"
-            stored, before = self._current
-            faces = recount(tuple(stored.summary.faces), before.latest, game.latest)
-            summary = stored.summary.extended(lines, game, faces, pending)
+            stored, _ = self._current
+            summary = stored.summary.extended(lines, game, pending)
 
             def extend(connection: sqlite3.Connection, head: Head) -> Head:
                 rows.write_lines(connection, stored.id, stored.summary.length, lines)

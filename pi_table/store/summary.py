@@ -8,7 +8,8 @@ from zlib import crc32
 
 from engine import Game, action_to_json, parse_action, play
 from engine.actions import Action
-from pi_table.game.fairness import NO_FACES, Counts, count_faces
+from engine.dice import NO_FACES
+from engine.state import Phase
 from pi_table.store.entries import compact
 
 _SHOWN = ("phase", "players", "scores", "winners", "loser", "round")
@@ -29,14 +30,18 @@ class Summary:
     def fingerprint(self) -> tuple[int, int, int]:
         return self.started, self.length, self.digest
 
-    def extended(self, lines: Sequence[str], game: Game, faces: Counts, pending: list[dict[str, Any]]) -> "Summary":
+    @property
+    def is_finished(self) -> bool:
+        return bool(self.outcome["phase"] == Phase.OVER)
+
+    def extended(self, lines: Sequence[str], game: Game, pending: list[dict[str, Any]]) -> "Summary":
         state = game.state.to_json()
         computers = [game.state.setup.strength(seat) for seat in game.state.seats]
         return replace(
             self,
             length=self.length + len(lines),
             digest=digest_of(lines, self.digest),
-            faces=faces,
+            faces=game.camera_faces,
             outcome={name: state[name] for name in _SHOWN} | {"computers": computers},
             pending=list(pending),
         )
@@ -50,7 +55,7 @@ class Summary:
 
 
 def summarise(started: int, lines: Sequence[str], game: Game, pending: list[dict[str, Any]]) -> Summary:
-    return Summary(started).extended(lines, game, count_faces(game.latest.backwards()), pending)
+    return Summary(started).extended(lines, game, pending)
 
 
 def digest_of(lines: Iterable[str], digest: int = 0) -> int:
@@ -59,6 +64,10 @@ def digest_of(lines: Iterable[str], digest: int = 0) -> int:
 
 def to_line(action: Action) -> str:
     return compact(action_to_json(action))
+
+
+def to_record(lines: Iterable[str]) -> bytes:
+    return "".join(f"{line}\n" for line in lines).encode()
 
 
 def from_line(line: str) -> Action:

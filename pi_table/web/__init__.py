@@ -11,6 +11,7 @@ from pi_table.config.config import Config
 from pi_table.web import analysis, api, errors, games, guards, machine, pages, pairing, seats, setup
 from pi_table.web.access import Access, Guesses
 from pi_table.web.context import EXTENSION, Demo, Site
+from pi_table.web.replays import Replays
 from pi_table.web.streams import Streams
 from pi_table.writer.table import Table
 
@@ -31,7 +32,9 @@ def create_app(table: Table, config: Config, *, demo: Demo | None = None, clock:
     app = Flask(__name__)
     app.url_map.converters["int"] = _ShortNumber
     access = Access(config, table.store.devices)
-    app.extensions[EXTENSION] = Site(table, config, demo, access, Guesses(clock), Streams(table))
+    app.extensions[EXTENSION] = Site(
+        table, config, demo, access, Guesses(clock), Streams(table), Replays(table.store.history)
+    )
     guards.install(app)
     errors.install(app)
     for part in (api, games, setup, pairing, seats, pages, analysis, machine):

@@ -1,21 +1,16 @@
 """Win chances, hints and the review. They are worked out on the request's own thread, from a snapshot."""
 
-import threading
-from collections import OrderedDict
 from typing import Any
 
-from flask import Blueprint, render_template
+from flask import Blueprint, Response, render_template
 
 from engine.errors import IllegalAction
-from engine.state import Phase, State
-from pi_table.web.context import table
+from engine.state import State
+from pi_table.store.history import StoredGame
+from pi_table.web.context import site, table
+from pi_table.web.replays import json_bytes
 
 blueprint = Blueprint("analysis", __name__)
-
-REVIEWS_KEPT = 8
-
-_reviews: OrderedDict[object, dict[str, Any]] = OrderedDict()
-_reviewing = threading.Lock()
 
 # Each view imports the analysis itself, so that a table at which nobody asks for it never pays for it.
 
@@ -37,20 +32,15 @@ def hint() -> dict[str, Any]:
 
 
 @blueprint.get("/api/games/<int:game_id>/review")
-def review(game_id: int) -> dict[str, Any]:
+def review(game_id: int) -> Response:
     from pi_table.game.analysis.aids import review_to_json
 
-    stored = table().store.history.game(game_id)
-    key = (stored.summary.length, stored.summary.digest)
-    with _reviewing:  # One at a time: every screen asks at once when a game ends, and only the first need work.
-        if key not in _reviews:
-            game = stored.replay()
-            if game.state.phase is not Phase.OVER:  # It would be a hint, in a game that may have chosen none.
-                raise IllegalAction("not_finished", "The review opens once the game is over.")
-            _reviews[key] = review_to_json(game)
-            if len(_reviews) > REVIEWS_KEPT:
-                _reviews.popitem(last=False)
-        return _reviews[key]
+    def build(stored: StoredGame) -> bytes:
+        if not stored.summary.is_finished:  # It would be a hint, in a game that may have chosen none.
+            raise IllegalAction("not_finished", "The review opens once the game is over.")
+        return json_bytes(review_to_json(stored.replay()))
+
+    return site().replays.answer(game_id, "review", build)
 
 
 @blueprint.get("/review/<int:game_id>")

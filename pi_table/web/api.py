@@ -1,11 +1,12 @@
 """The game itself: its state, its actions, the camera's pictures and the demo's buttons."""
 
+from functools import partial
+
 from flask import Blueprint, Response, jsonify, request
 
 from engine import MalformedAction, Refusal
 from pi_table.web.context import (
     Demo,
-    is_paired,
     json_body,
     need_owner,
     need_pairing,
@@ -36,7 +37,8 @@ def act() -> Response:
 @blueprint.get("/events")
 def events() -> Response:
     streams = site().streams
-    stream = Stream(is_paired(), request.environ.get("waitress.client_disconnected", lambda: False))
+    is_paired = partial(site().access.is_paired, request.environ)
+    stream = Stream(is_paired(), request.environ.get("waitress.client_disconnected", lambda: False), is_paired)
     streams.admit(stream)
     response = Response(streams.events(stream), mimetype="text/event-stream")
     response.headers["X-Accel-Buffering"] = "no"  # Or nginx would hold the states back.
@@ -69,6 +71,20 @@ def advice() -> Response:
 @open_to("guests")
 def demo_throw() -> Response:
     _demo().throw()
+    return jsonify({})
+
+
+@blueprint.post("/demo/cup")
+@open_to("guests")
+def demo_cup() -> Response:
+    _demo().turn_cup()
+    return jsonify({})
+
+
+@blueprint.post("/demo/row")
+@open_to("guests")
+def demo_row() -> Response:
+    _demo().line_up()
     return jsonify({})
 
 

@@ -11,6 +11,7 @@ from engine.notation import parse_json
 from pi_table.config.config import Config
 from pi_table.store.devices import Device
 from pi_table.web.access import Access, Guesses
+from pi_table.web.replays import Replays
 from pi_table.web.streams import Streams
 from pi_table.writer.table import Table
 
@@ -21,9 +22,13 @@ _View = TypeVar("_View", bound=Callable[..., object])
 
 
 class Demo(Protocol):
-    """The hands at a simulated table. Either method may raise `Refusal`."""
+    """The hands at a simulated table. Each method may raise `Refusal`."""
 
     def throw(self) -> None: ...
+
+    def turn_cup(self) -> None: ...
+
+    def line_up(self) -> None: ...
 
     def press(self, part: str, index: int, long: bool) -> None: ...
 
@@ -36,6 +41,7 @@ class Site:
     access: Access
     guesses: Guesses
     streams: Streams
+    replays: Replays
 
 
 def site() -> Site:

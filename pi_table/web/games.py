@@ -7,8 +7,10 @@ from flask import Blueprint, Response, jsonify, request
 
 from engine import MalformedAction
 from pi_table.game import exports, fairness
-from pi_table.store.summary import Summary
-from pi_table.web.context import query_number, table
+from pi_table.store.history import StoredGame
+from pi_table.store.summary import Summary, to_record
+from pi_table.web.context import query_number, site, table
+from pi_table.web.replays import json_bytes
 
 blueprint = Blueprint("games", __name__, url_prefix="/api")
 
@@ -21,7 +23,7 @@ def games() -> Response:
     limit = query_number("limit", 20, range(1, 101))
     found = history.games(query_number("before", _ANY_GAME[-1], _ANY_GAME), limit + 1)
     return jsonify(
-        games=[_summary_to_json(game_id, summary) for game_id, summary in found[:limit]],
+        games=[_summary_to_json(game_id, summary, table().snapshot.game_id) for game_id, summary in found[:limit]],
         next=found[limit - 1][0] if len(found) > limit else None,
         total=history.count(),
         wins=history.wins(),
@@ -30,16 +32,20 @@ def games() -> Response:
 
 @blueprint.get("/games/<int:game_id>")
 def sheet(game_id: int) -> Response:
-    stored = table().store.history.game(game_id)
-    game = stored.replay()
-    rules = {"rules": asdict(game.state.rules)}
-    return jsonify(_summary_to_json(game_id, stored.summary) | rules | exports.to_sheet(game))
+    current = table().snapshot.game_id
+
+    def build(stored: StoredGame) -> bytes:
+        game = stored.replay()
+        rules = {"rules": asdict(game.state.rules)}
+        return json_bytes(_summary_to_json(game_id, stored.summary, current) | rules | exports.to_sheet(game))
+
+    return site().replays.answer(game_id, ("sheet", game_id == current), build)
 
 
 @blueprint.get("/games/<int:game_id>.jsonl")
 def record(game_id: int) -> Response:
-    content = exports.to_record(table().store.history.game(game_id).lines)
-    return _download(content, "application/jsonl; charset=utf-8", f"game-{game_id}.jsonl")
+    response = site().replays.answer(game_id, "record", lambda stored: to_record(stored.lines))
+    return _download(response, "application/jsonl", f"game-{game_id}.jsonl")
 
 
 @blueprint.get("/games/<int:game_id>.csv")
@@ -47,8 +53,10 @@ def spreadsheet(game_id: int) -> Response:
     language = request.args.get("lang", "en")
     if language not in exports.CSV_LANGUAGES:
         raise MalformedAction("bad_value", f'"lang" must be {" or ".join(exports.CSV_LANGUAGES)}.')
-    content = exports.to_csv(table().store.history.game(game_id).replay(), language)
-    return _download(content, "text/csv; charset=utf-8", f"game-{game_id}.csv")
+    response = site().replays.answer(
+        game_id, ("csv", language), lambda stored: exports.to_csv(stored.replay(), language)
+    )
+    return _download(response, "text/csv", f"game-{game_id}.csv")
 
 
 @blueprint.post("/games/<int:game_id>/resume")
@@ -66,13 +74,14 @@ def names() -> Response:
 def dice_fairness() -> Response:
     history = table().store.history
     game_id = query_number("game", 0, _ANY_GAME)
-    return jsonify(fairness.judge(history.game(game_id).summary.faces if game_id else history.faces()))
+    return jsonify(fairness.assess(history.summary(game_id).faces if game_id else history.faces()))
 
 
-def _summary_to_json(game_id: int, summary: Summary) -> dict[str, Any]:
-    current = game_id == table().snapshot.game_id
-    return {"id": game_id, "started": summary.started or None, "current": current, **summary.outcome}
+def _summary_to_json(game_id: int, summary: Summary, current: int | None) -> dict[str, Any]:
+    return {"id": game_id, "started": summary.started or None, "current": game_id == current, **summary.outcome}
 
 
-def _download(content: bytes, content_type: str, name: str) -> Response:
-    return Response(content, content_type=content_type, headers={"Content-Disposition": f"attachment; filename={name}"})
+def _download(response: Response, kind: str, name: str) -> Response:
+    response.content_type = f"{kind}; charset=utf-8"
+    response.headers["Content-Disposition"] = f"attachment; filename={name}"
+    return response

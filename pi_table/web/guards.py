@@ -8,6 +8,7 @@ from engine import Refusal
 from pi_table.web.context import need_owner, need_pairing, site
 
 RESTORE_PATH = "/api/restore"
+MAX_UPLOAD_BYTES = 64 << 20
 
 SAFETY_HEADERS = {
     "Content-Security-Policy": (

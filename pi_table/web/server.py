@@ -2,33 +2,30 @@
 
 import ctypes
 import errno
-import logging
 import signal
 import socket
 import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 from urllib.parse import urlsplit
 
 from flask import Flask
-from waitress import wasyncore
-from waitress.server import create_server
 
 from pi_table.errors import UserError
 from pi_table.system.network import table_urls
 from pi_table.web.access import is_local_name
-from pi_table.web.waitress_parts import Connection
 from pi_table.web.context import MAX_BODY_BYTES
 from pi_table.web.streams import MAX_STREAMS
-from pi_table.web.workers import Workers
+from pi_table.web.waitress_parts import Waitress
 
 MAX_CONNECTIONS = 400
 MAX_HEADER_BYTES = 32 * 1024
 _THREADS_BESIDE_STREAMS = 16
 _SILENT_PEER_MS = 20_000
 _M_ARENA_MAX = -8
+# A busy thread keeps Python to itself for this long. An action waits so dozens of times, and the default is 5 ms.
+_SWITCH_SECONDS = 0.0002
 
 
 class Server:
@@ -41,16 +38,18 @@ class Server:
         self._stopping = False
         self._running = threading.Lock()
         self._waking = threading.RLock()
-        self._sockets: dict[int, Any] = {}
-        logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # It warns whenever a request has to wait.
         _share_heaps()
-        self._waitress: Any  # One socket gives the plain kind of server.
-        self._waitress = create_server(
+        sys.setswitchinterval(_SWITCH_SECONDS)
+        options = []
+        if sys.platform == "linux":
+            # A tablet that leaves the Wi-Fi sends no close, and TCP would wait a quarter of an hour for it.
+            options.append((socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _SILENT_PEER_MS))
+        self._waitress = Waitress(
             app,
-            map=self._sockets,
-            sockets=[listener],
+            listener,
+            MAX_STREAMS + _THREADS_BESIDE_STREAMS,
+            options,
             ident="pi-table",
-            _dispatcher=Workers(MAX_STREAMS + _THREADS_BESIDE_STREAMS),
             connection_limit=MAX_CONNECTIONS,
             channel_timeout=30,
             cleanup_interval=5,
@@ -61,11 +60,6 @@ class Server:
             outbuf_high_watermark=256 * 1024,
             log_socket_errors=False,
         )
-        self._waitress.channel_class = Connection
-        if sys.platform == "linux":
-            # A tablet that leaves the Wi-Fi sends no close, and TCP would wait a quarter of an hour for it.
-            timeout = (socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _SILENT_PEER_MS)
-            self._waitress.adj.socket_options = [*self._waitress.adj.socket_options, timeout]
 
     def addresses(self) -> list[str]:
         """The URLs to open on a tablet, the best first. Empty if only this machine can reach the table."""
@@ -75,26 +69,20 @@ class Server:
         """Serve until `close` is called or, on the main thread, until SIGINT or SIGTERM."""
         with self._running, self._stopped_by_signals():
             while not self._stopping:
-                wasyncore.loop(timeout=1, use_poll=True, map=self._sockets, count=1)
+                self._waitress.poll()
         self.close()
 
     def close(self) -> None:
         """Stop serving, from any thread, and give up the port."""
         self._stop()
         with self._running:
-            if not self._sockets:
-                return
-            # Streams end once their connections are closed, and only then can their threads.
-            for connection in list(self._waitress.active_channels.values()):
-                connection.handle_close()
-            self._waitress.task_dispatcher.shutdown(timeout=2)
-            wasyncore.close_all(self._sockets)
+            self._waitress.close()
 
     def _stop(self, *_: object) -> None:
         with self._waking:
             if not self._stopping:
                 self._stopping = True
-                self._waitress.pull_trigger()
+                self._waitress.wake()
 
     @contextmanager
     def _stopped_by_signals(self) -> Iterator[None]:

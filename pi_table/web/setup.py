@@ -11,9 +11,10 @@ from typing import IO
 from flask import Blueprint, Response, jsonify, request, send_file
 
 from engine import MalformedAction
-from pi_table.store.backup import MAX_UPLOAD_BYTES, Restore, write_backup
+from pi_table.store.backup import Restore, write_backup
 from pi_table.store.errors import explained
 from pi_table.web.context import json_body, need_owner, table, too_large
+from pi_table.web.guards import MAX_UPLOAD_BYTES
 
 blueprint = Blueprint("setup", __name__, url_prefix="/api")
 blueprint.before_request(need_owner)
@@ -46,7 +47,8 @@ def dismiss_notice() -> Response:
 @blueprint.get("/backup")
 def backup() -> Response:
     store = table().store
-    return _zip(time.strftime("pi-table-%Y-%m-%d.zip"), lambda file: write_backup(store.history, store.settings, file))
+    name = time.strftime("pi-table-%Y-%m-%d.zip", time.localtime(store.now()))
+    return _zip(name, lambda file: write_backup(store.history, store.settings, file))
 
 
 @blueprint.post("/restore")

@@ -21,6 +21,11 @@ _LOOK_FOR_CLOSE_SECONDS = 0.2
 class Stream:
     paired: bool
     is_closed: Callable[[], bool]
+    is_paired_now: Callable[[], bool]
+
+    def is_over(self) -> bool:
+        """The stream of a revoked device ends. It may open another, as one who only watches."""
+        return self.is_closed() or (self.paired and not self.is_paired_now())
 
 
 class Streams:
@@ -31,7 +36,7 @@ class Streams:
 
     def admit(self, stream: Stream) -> None:
         with self._lock:
-            self._open = {other for other in self._open if not other.is_closed()}
+            self._open = {other for other in self._open if not other.is_over()}
             crowded = not stream.paired and sum(not other.paired for other in self._open) >= MAX_UNPAIRED_STREAMS
             if crowded or len(self._open) >= MAX_STREAMS:
                 limit = MAX_UNPAIRED_STREAMS if crowded else MAX_STREAMS
@@ -45,7 +50,7 @@ class Streams:
     def events(self, stream: Stream) -> Iterator[bytes]:
         """The current state, then each new one. It is repeated as the heartbeat, as a page cannot see comments."""
         table = self._table
-        while not (table.closed or stream.is_closed()):
+        while not (table.closed or stream.is_over()):
             # The serial is read first, so that a change made while the view is built is sent next.
             serial = table.snapshot.serial
             yield f"data: {json.dumps(table.view(), separators=(',', ':'))}\n\n".encode()

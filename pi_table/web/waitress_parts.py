@@ -1,40 +1,112 @@
-"""One HTTP connection under waitress: it refuses an oversized or broken request at once, and as JSON."""
+"""Every use of waitress beyond its documented settings. This is why pyproject.toml bounds its version.
+
+Waitress has no supported hook for any of these:
+
+- A body limit for one address. It reads a whole body before the app sees it, and only a restore may be large.
+- Its own refusals as JSON, delivered even to a client that is still sending.
+- A second queue. With one, a crowd that asks for exports would stand between a buzz and the table.
+- Stopping from another thread, and an option for each socket.
+"""
 
 import json
+import logging
 import socket
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from copy import copy
 from typing import Any
 
+from flask import Flask
 from waitress import wasyncore
 from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
+from waitress.server import create_server
 from waitress.task import ErrorTask
 from werkzeug.http import HTTP_STATUS_CODES
 
 from engine import Refusal
-from pi_table.store.backup import MAX_UPLOAD_BYTES
-from pi_table.web.context import EXTENSION, too_large
+from pi_table.web.context import too_large
 from pi_table.web.errors import status_of
-from pi_table.web.guards import RESTORE_PATH, SAFETY_HEADERS
+from pi_table.web.guards import MAX_UPLOAD_BYTES, RESTORE_PATH, SAFETY_HEADERS
+from pi_table.web.replays import is_replay
+
+MAX_LARGE_UPLOADS = 4
+"""At once. They wait in temporary files, before the app has seen who sent them."""
 
 _DRAIN_SECONDS = 5
 
+_log = logging.getLogger(__name__)
+
+
+class Waitress:
+    """Serves on a socket that is listening. `settings` are waitress's documented ones."""
+
+    def __init__(
+        self, app: Flask, listener: socket.socket, threads: int, options: list[tuple[int, int, int]], **settings: Any
+    ) -> None:
+        self._sockets: dict[int, Any] = {}
+        self._server: Any = create_server(app, map=self._sockets, sockets=[listener], threads=0, **settings)
+        self._server.task_dispatcher = self._queues = _Queues(threads)
+        self._server.channel_class = _Connection
+        self._server.adj.socket_options = [*self._server.adj.socket_options, *options]
+
+    def poll(self) -> None:
+        """Do what the sockets are ready for, waiting a second at most."""
+        wasyncore.loop(timeout=1, use_poll=True, map=self._sockets, count=1)
+
+    def wake(self) -> None:
+        """End a `poll`, from any thread."""
+        self._server.pull_trigger()
+
+    def close(self) -> None:
+        if not self._sockets:
+            return
+        # Streams end once their connections are closed, and only then can their threads.
+        for connection in list(self._server.active_channels.values()):
+            connection.handle_close()
+        self._queues.close()
+        wasyncore.close_all(self._sockets)
+
+
+class _Queues:
+    """Replays of past games wait for one thread of their own. Other threads start only when none is idle."""
+
+    def __init__(self, threads: int) -> None:
+        self._quick = ThreadPoolExecutor(threads, "web")
+        self._replays = ThreadPoolExecutor(1, "web-replays")
+
+    def add_task(self, connection: Any) -> None:
+        queue = self._replays if is_replay(getattr(connection.requests[0], "path", "")) else self._quick
+        with suppress(RuntimeError):  # The server is closing.
+            queue.submit(self._serve, connection)
+
+    def close(self) -> None:
+        for queue in (self._quick, self._replays):
+            queue.shutdown(cancel_futures=True)
+
+    @staticmethod
+    def _serve(connection: HTTPChannel) -> None:
+        try:
+            connection.service()
+        except Exception:
+            _log.exception("A request could not be served")
+
 
 class _Parser(HTTPRequestParser):
-    """Waitress takes in a whole body before the app sees it, so the one large limit has to be granted here."""
-
     channel: Any
     path: str
+    is_large = False
+    is_one_too_many = False
 
     def parse_header(self, header_plus: bytes) -> None:
         super().parse_header(header_plus)
-        if self.path == RESTORE_PATH:
-            environ = {f"HTTP_{name}": value for name, value in self.headers.items()}
-            access = self.channel.server.application.extensions[EXTENSION].access
-            if access.is_owner(environ | {"REMOTE_ADDR": self.channel.addr[0]}):
-                self.adj = copy(self.adj)
+        if self.path == RESTORE_PATH and (self.chunked or self.content_length >= self.adj.max_request_body_size):
+            channels = list(self.channel.server.active_channels.values())
+            requests = (request for channel in channels for request in (channel.request, *channel.requests))
+            self.is_one_too_many = sum(bool(other and other.is_large) for other in requests) >= MAX_LARGE_UPLOADS
+            if not self.is_one_too_many:
+                self.is_large, self.adj = True, copy(self.adj)
                 self.adj.max_request_body_size = MAX_UPLOAD_BYTES + 1
 
     def received(self, data: bytes) -> int:
@@ -48,7 +120,9 @@ class _Refuse(ErrorTask):
     def execute(self) -> None:
         request: Any = self.request
         limits = {413: request.adj.max_request_body_size - 1, 431: request.adj.max_request_header_size}
-        if request.error.code in limits:
+        if request.is_one_too_many:
+            refusal = Refusal("too_many_uploads", "Other backups are being sent. Try again in a moment.")
+        elif request.error.code in limits:
             refusal = too_large(limits[request.error.code])
         elif request.error.code == 500:
             refusal = Refusal("internal_error", "The table made a mistake. Its log has the details.")
@@ -89,9 +163,13 @@ class _Drain(wasyncore.dispatcher):
         self.close()
 
 
-class Connection(HTTPChannel):
+class _Connection(HTTPChannel):
     error_task_class = _Refuse
     refused_early = False
+
+    def __init__(self, server: Any, sock: socket.socket, addr: Any, adj: Any, map: Any = None) -> None:
+        self._sockets = map
+        super().__init__(server, sock, addr, adj, map)
 
     def parser_class(self, adjustments: Any) -> _Parser:  # type: ignore[override]
         parser = _Parser(adjustments)
@@ -103,5 +181,5 @@ class Connection(HTTPChannel):
             self.refused_early = False
             with suppress(OSError):
                 self.socket.shutdown(socket.SHUT_WR)
-                _Drain(self.socket.dup(), vars(self)["_map"])
+                _Drain(self.socket.dup(), self._sockets)
         super().handle_close()

@@ -9,12 +9,13 @@ from http.client import HTTPConnection, HTTPResponse
 import pytest
 
 from pi_table.errors import UserError
-from pi_table.web import streams
+from pi_table.game import exports
+from pi_table.web import streams, waitress_parts
 from pi_table.web.server import Server
-from scripts.trials.endurance.client import HOST, Failure, Screen, ask
+from scripts.trials.endurance.client import HOST, Failure, Screen, ask, fetch
 from scripts.trials.endurance.screens import come_and_go, delays
-from tests.support.store_kit import NEW
-from tests.support.web_kit import app_of, device, refusal, serving
+from tests.support.store_kit import NEW, OPENED
+from tests.support.web_kit import app_of, device, paired, refusal, serving
 
 
 @pytest.fixture
@@ -85,6 +86,50 @@ def test_watchers_cannot_crowd_out_the_players(kit):
         assert response.status_code == 200
 
 
+def test_a_revoked_device_loses_its_streams_and_their_places(kit):
+    app = app_of(kit)
+    phone, own = paired(app), app.test_client()
+    with ExitStack() as stack:
+        opened = [stack.enter_context(phone.get("/api/events")) for _ in range(streams.MAX_STREAMS)]
+        assert refusal(own.get("/api/events")) == (429, "too_many_streams")
+        own.post(f"/api/devices/{phone.get('/api/pair').json['device']}/revoke", json={})
+        assert stack.enter_context(own.get("/api/events")).status_code == 200
+        kit.start("Anna", "Boris")
+        assert opened[0].data.count(b"data:") == 1  # Only the state from before.
+
+
+def test_a_crowd_that_waits_for_an_export_holds_up_no_action_and_costs_one_replay(port, monkeypatch):
+    may_finish, built = threading.Event(), []
+
+    def slow_csv(game, language):
+        built.append(language)
+        assert may_finish.wait(30)
+        return b"the sheet"
+
+    monkeypatch.setattr(exports, "to_csv", slow_csv)
+    for action in [*OPENED, NEW]:
+        ask(port, "/api/actions", action)
+    with ExitStack() as stack:
+        crowd = [stack.enter_context(closing(HTTPConnection(HOST, port, timeout=30))) for _ in range(200)]
+        stack.callback(may_finish.set)
+        for screen in crowd:
+            screen.request("GET", "/api/games/1.csv")
+        assert ask(port, "/api/actions", OPENED[1])["active"] == 1
+        may_finish.set()
+        assert {screen.getresponse().read() for screen in crowd} == {b"the sheet"}
+    assert (fetch(port, "/api/games/1.csv"), built) == (b"the sheet", ["en"])
+
+
+def test_only_a_few_large_uploads_are_taken_in_at_once(port):
+    start = post("/api/restore", "Content-Length: 100000", "Expect: 100-continue", kind="application/zip")
+    with ExitStack() as stack:
+        for _ in range(waitress_parts.MAX_LARGE_UPLOADS):
+            upload = stack.enter_context(socket.create_connection((HOST, port), timeout=30))
+            upload.sendall(start)
+            assert b"100 Continue" in upload.recv(100)
+        assert send(port, start) == (429, "too_many_uploads")
+
+
 def test_a_stalled_stream_holds_up_nobody(kit, port, monkeypatch):
     view = kit.table.view
     monkeypatch.setattr(kit.table, "view", lambda: view() | {"ballast": "x" * 500_000})  # Soon fills every buffer.
@@ -120,7 +165,10 @@ def test_the_server_does_not_hide_a_proxys_headers_from_the_guard(port):
         (post("/api/actions", "Content-Length: -1"), (400, "bad_request")),
         (post("/api/actions", "Transfer-Encoding: gzip"), (400, "bad_request")),
         (post("/api/restore", "Content-Length: 100000000", kind="application/zip"), (413, "too_large")),
-        (post("/api/restore", "Content-Length: 100000", "Via: proxy", kind="application/zip"), (413, "too_large")),
+        (
+            post("/api/restore", "Content-Length: 100000", "Via: proxy", kind="application/zip") + bytes(100_000),
+            (403, "not_paired"),
+        ),
         (post("/api/restore", "Content-Length: 100000", kind="application/zip") + bytes(100_000), (400, "bad_backup")),
         (b"\x16\x03\x01 hello\r\n\r\n", (400, "bad_request")),
     ],
