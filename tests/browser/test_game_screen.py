@@ -52,18 +52,18 @@ def test_a_throw_can_be_taken_back_handed_over_or_mended_later(site, tablet):
     site.sees(1, 1, 2, 3, 6)
     expect(tablet.locator(".counter")).to_have_text("Throw 2 of 3")
     tap(tablet, "Fix")
-    tap(tablet, "That was the next player's throw")
+    tap(tablet, "Next player's throw Boris")
     expect_scores(tablet, 4, 0)
     expect(tablet.locator("#headline")).to_have_text("Boris, throw again or stop")
 
     tap(tablet, "Fix")
-    tap(tablet, tablet.locator(".mending li").nth(1).get_by_role("button", name="2: change this die"))
+    tap(tablet, tablet.locator(".fixes li").nth(1).get_by_role("button", name="2: change this die"))
     tap(tablet, "Enter all five")
     enter(tablet, 4, 4, 4, 4, 1, within="dialog[open]")
     expect_scores(tablet, 5, 0)
 
     tap(tablet, "Fix")
-    tap(tablet, "That was not a throw")
+    tap(tablet, "Not a throw")
     expect(tablet.locator("#headline")).to_have_text("Boris, throw five dice")
 
 

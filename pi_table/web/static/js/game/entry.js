@@ -1,10 +1,12 @@
 // Entering a throw by hand: a tap, or a key from 1 to 6, for each die that is not held.
-import { act } from "../act.js";
+import { act, interceptActions } from "../act.js";
 import { die, FACES, HAND_SIZE } from "../dice.js";
-import { button, h, icon } from "../dom.js";
+import { button, byId, h, icon } from "../dom.js";
 import { current, redraw } from "../live.js";
 import { t } from "../texts.js";
+import { toast } from "../toast.js";
 
+const typedAhead = [];
 let draft = { faces: [] };
 
 const moment = (state) => JSON.stringify([state.game, state.phase, state.active, state.recent_throws[0], state.held]);
@@ -17,17 +19,33 @@ function change(faces) {
   redraw();
 }
 
-async function enter(face) {
-  const state = current();
-  const dice = [...state.held, ...entered(state), face];
-  if (dice.length > HAND_SIZE) return;
-  change([...entered(state), face]);
-  if (dice.length < HAND_SIZE) return;
+const complete = (state) => state.held.length + entered(state).length >= HAND_SIZE;
+
+async function submit() {
   const sent = draft;
-  const taken = await act({ type: "throw", dice });
+  const taken = await act({ type: "throw", dice: [...current().held, ...sent.faces] });
   // The stream can show the throw before its answer comes, and the next one may be under way by then.
   if (draft === sent) change(taken ? [] : entered(current()).slice(0, -1));
+  if (taken && byId("keypad") && !complete(current())) enter();
+  else typedAhead.length = 0;
 }
+
+/** Dice that are typed while a throw is on its way to the table wait, and begin the next one. */
+function enter(...faces) {
+  typedAhead.push(...faces);
+  while (typedAhead.length && !complete(current())) {
+    change([...entered(current()), typedAhead.shift()]);
+    if (complete(current())) submit();
+  }
+}
+
+// A throw that is being entered hides the hand before it, so Done and Undo are about that throw.
+interceptActions((type) => {
+  if (!entered(current()).length || !["undo", "stand", "decline"].includes(type)) return false;
+  if (type !== "undo") toast(t("fixes.half_typed"));
+  else if (!complete(current())) change([]);
+  return true;
+});
 
 export const faceKeys = (choose, disabled) =>
   FACES.map((face) =>
@@ -56,7 +74,7 @@ export function keypad(state) {
 
 addEventListener("keydown", ({ key, repeat, ctrlKey, altKey, metaKey }) => {
   if (repeat || ctrlKey || altKey || metaKey) return;
-  const within = [...document.querySelectorAll("dialog[open]")].pop() ?? document.getElementById("keypad");
+  const within = [...document.querySelectorAll("dialog[open]")].pop() ?? byId("keypad");
   const name = key === "Backspace" ? "erase" : FACES.includes(Number(key)) && `face-${key}`;
   if (name && within?.offsetWidth) within.querySelector(`[data-key="${name}"]`)?.click();
 });

@@ -1,22 +1,38 @@
-// Mending: a misread die, a throw that was none, and one that was the next player's.
-import { act, guardTap, paired } from "../act.js";
+// The dialogs that fix a misread die, a throw that was none, and one that was the next player's.
+import { act } from "../act.js";
 import { closeDialogs, openDialog } from "../dialog.js";
-import { blankDie, die, HAND_SIZE } from "../dice.js";
-import { button, fill, h, icon, paint } from "../dom.js";
+import { among, blankDie, die, HAND_SIZE } from "../dice.js";
+import { addStyles, button, fill, h, icon, paint } from "../dom.js";
 import { current, watch } from "../live.js";
 import { seatTag } from "../names.js";
-import { t } from "../texts.js";
+import { loadTexts, t } from "../texts.js";
 import { eraseKey, faceKeys } from "./entry.js";
+import { fixableDie, owns } from "./fix.js";
 
-function mendWith(action) {
+await Promise.all([loadTexts("fixing"), addStyles("fixing")]);
+
+function fixWith(action) {
   closeDialogs();
   return act(action);
 }
 
-/** A reading is one of the state's recent throws, or {dice, question}. */
-function reread(reading, dice) {
-  if (!reading.question) return mendWith({ type: "correct", dice, throw: reading.number });
-  return mendWith({ type: reading.question.kind === "whose" ? "correct" : "answer", dice });
+function reread(reading, dice, place) {
+  if (reading.number) return fixWith({ type: "correct", dice, throw: reading.number, follow: true, die: place });
+  return fixWith({ type: reading.question && reading.question.kind !== "whose" ? "answer" : "correct", dice });
+}
+
+/** The rules take the first of alike dice for the held ones, and the screen may have lit another. */
+function placeInRules({ number, dice }, place) {
+  const { recent_throws: throws, held, held_at: lit } = current();
+  if (number !== throws[0]?.number || !held.length) return place;
+  const alike = [...dice.keys()].filter((other) => dice[other] === dice[place]);
+  return alike[[...alike].sort((one, other) => lit[other] - lit[one]).indexOf(place)];
+}
+
+function diceNow(state, reading) {
+  if (reading.question) return state.question?.dice;
+  if (reading.waiting) return state.waiting[state.waiting.length - 1];
+  return state.fixable.find(({ number }) => number === reading.number)?.dice;
 }
 
 /** A dialog about one reading, which closes if that reading is replaced meanwhile. */
@@ -24,8 +40,7 @@ function openAbout(reading, title, ...content) {
   const dialog = openDialog(title, content);
   const { game } = current();
   watch((state) => {
-    const now = reading.question ? state.question : state.recent_throws.find(({ number }) => number === reading.number);
-    if (state.game !== game || String(now?.dice) !== String(reading.dice)) dialog.close();
+    if (state.game !== game || String(diceNow(state, reading)) !== String(reading.dice)) dialog.close();
   }, dialog);
 }
 
@@ -44,21 +59,18 @@ export function enterAnew(reading) {
     show();
   };
   show();
-  openAbout(reading, t("game.enter_anew"), row, h("div", { class: "keys" }, faceKeys(add), eraseKey(erase)));
+  openAbout(reading, t("fixing.enter_anew"), row, h("div", { class: "keys" }, faceKeys(add), eraseKey(erase)));
 }
 
-function chooseValue(reading, place) {
-  guardTap();
+export function chooseValue(reading, place) {
   const choose = (face) => {
     if (face === reading.dice[place]) return closeDialogs();
-    return reread(
-      reading,
-      reading.dice.map((old, other) => (other === place ? face : old)),
-    );
+    const dice = reading.dice.map((old, other) => (other === place ? face : old));
+    return reread(reading, dice, placeInRules(reading, place));
   };
   openAbout(
     reading,
-    t("game.what_value"),
+    t("fixing.what_value"),
     h(
       "div",
       { class: "sample" },
@@ -68,68 +80,51 @@ function chooseValue(reading, place) {
     h(
       "div",
       { class: "row" },
-      button("quiet", () => enterAnew(reading), {}, t("game.enter_anew")),
+      button("quiet", () => enterAnew(reading), {}, t("fixing.enter_anew")),
     ),
   );
 }
 
-export function mendableDie(reading, place) {
-  const face = reading.dice[place];
-  if (!paired || reading.by === "computer") return die(face);
-  const attributes = {
-    "data-key": `die-${reading.number ?? 0}-${place}`,
-    "aria-label": t("game.change_die", { face }),
-  };
-  return h(
-    "button",
-    { type: "button", class: "die-key", onclick: () => chooseValue(reading, place), ...attributes },
-    die(face),
-  );
+function when({ waiting, round, throw: n }) {
+  if (waiting) return t("fixing.waiting");
+  return round ? t("fixing.round_throw", { round, n }) : t("fixing.opening");
 }
 
-const recentThrow = (state, reading) =>
-  h(
+function throwRow(state, reading, mine) {
+  const { number, seat, next = null } = reading;
+  const kept = among(reading.dice, reading.kept ?? []);
+  const offer = (type, ...label) =>
+    button("", () => fixWith({ type, throw: number }), { "data-key": `${type}-${number ?? 0}` }, label);
+  return h(
     "li",
     {},
-    h(
-      "div",
-      {},
-      seatTag(state, reading.seat),
-      h(
-        "small",
-        {},
-        reading.round ? t("game.round_throw", { round: reading.round, n: reading.throw }) : t("game.opening"),
-      ),
-    ),
+    h("div", { class: "whose" }, seatTag(state, seat), h("small", {}, when(reading))),
     h(
       "div",
       { class: "keys" },
-      reading.dice.map((_, place) => mendableDie(reading, place)),
+      reading.dice.map((_, place) => h("span", { class: kept[place] ? "lay" : "" }, fixableDie(reading, place, mine))),
     ),
-  );
-
-export function openMending() {
-  guardTap();
-  const body = h("div", { class: "mending" });
-  const remedy = (state, type, picture) =>
-    button(
-      "",
-      () => mendWith({ type }),
-      { "data-key": type, disabled: !state.legal.includes(type) },
-      icon(picture),
-      t(`game.${type}`),
-    );
-  const build = (state) => [
-    h("div", { class: "row" }, remedy(state, "retract", "close"), remedy(state, "handover", "next")),
-    state.recent_throws.length > 0 && h("h3", {}, t("game.tap_to_change")),
     h(
-      "ul",
-      {},
-      state.recent_throws.map((reading) => recentThrow(state, reading)),
+      "div",
+      { class: "offers" },
+      reading.retract && owns(mine, seat) && offer("retract", icon("close"), t("fixing.retract")),
+      next !== null && !state.question && offer("handover", h("span", {}, t("fixing.handover"), seatTag(state, next))),
     ),
-  ];
-  watch(
-    (state) => paint(body, [state.legal, state.recent_throws], () => build(state)),
-    openDialog(t("game.mend_title"), body),
   );
+}
+
+function throwsToFix({ waiting, waiting_seat: seat, legal, fixable }, mine) {
+  const last = { dice: waiting[waiting.length - 1], seat, waiting: true, retract: true };
+  const throws = last.dice && legal.includes("retract") ? [last, ...fixable] : fixable;
+  return throws.filter((reading) => owns(mine, reading.seat) || reading.next === mine);
+}
+
+export function openFixes(mine) {
+  const list = h("ul", { class: "fixes" });
+  const dialog = openDialog(t("fixing.title"), h("p", {}, t("fixing.help")), list);
+  dialog.classList.add("broad");
+  watch((state) => {
+    const throws = throwsToFix(state, mine);
+    paint(list, [throws, state.players, state.question], () => throws.map((one) => throwRow(state, one, mine)));
+  }, dialog);
 }

@@ -1,0 +1,1 @@
+export { enterAnew, fixableDie as mendableDie, openFixes as openMending } from "./fix.js";
