@@ -18,6 +18,8 @@ from vision.reading import Image, Reading
 
 FORMATS = ("JPEG", "PNG", "WEBP", "BMP")
 MOST_MEGAPIXELS = 64
+MOST_WHOLE_MEGAPIXELS = 32
+"""For the formats other than JPEG, which can only be decoded at their full size."""
 WORKING_PIXELS = 13_000_000
 """A larger photo is shrunk by a whole number while it loads."""
 STRIP_PIXELS = 2_100_000
@@ -33,6 +35,7 @@ _OTHER_FORMATS = (
     ("JPEG 2000", 0, (b"\0\0\0\x0cjP  ",)),
     ("PDF", 0, (b"%PDF",)),
 )
+_DAMAGE = (OSError, SyntaxError, ValueError, EOFError, struct.error)
 _OWN_MARKS = (b"\xff\xd8", b"\x89PNG", b"BM")
 
 
@@ -123,6 +126,9 @@ def _decode(file: BinaryIO) -> Photo:
         width, height = picture.size
         if width * height > MOST_MEGAPIXELS * 1_000_000:
             raise PictureError(f"{width} x {height} pixels is {too_large}")
+        if picture.format in FORMATS[1:] and width * height > MOST_WHOLE_MEGAPIXELS * 1_000_000:
+            limit = f"the limit of {MOST_WHOLE_MEGAPIXELS} megapixels for {picture.format}"
+            raise PictureError(f"{width} x {height} pixels is larger than {limit}; save the picture as JPEG")
         # A JPEG can be decoded straight to a half, a quarter or an eighth. Other formats ignore this.
         power = 2 ** math.ceil(math.log2(_shrink_for(width, height)))
         if picture.info.get("progressive") and width * height > 2 * WORKING_PIXELS:
@@ -136,6 +142,17 @@ def _decode(file: BinaryIO) -> Photo:
     return Photo(_upright(image, orientation), step, width, height)
 
 
+def pixels_in(path: str) -> float:
+    """How large the photo in a file is, by its header. Infinite if that is not known, as for a pipe."""
+    try:
+        if Path(path).is_file():
+            with PIL.Image.open(path, formats=FORMATS) as picture:
+                return picture.width * picture.height
+    except (*_DAMAGE, PIL.Image.DecompressionBombError):
+        pass  # `load` names the cause.
+    return math.inf
+
+
 def load(path: str | os.PathLike[str]) -> Photo:
     """The photo in a file, whatever its name says about its format. Raises PictureError."""
     name = os.fspath(path)
@@ -145,6 +162,6 @@ def load(path: str | os.PathLike[str]) -> Photo:
             return _decode(file if file.seekable() else io.BytesIO(file.read()))
     except PictureError as error:
         raise PictureError(f"{name}: {error}.") from None
-    except (OSError, SyntaxError, ValueError, EOFError, struct.error) as error:
+    except _DAMAGE as error:
         cause = getattr(error, "strerror", None) or "the picture is damaged or cut short"
         raise PictureError(f"{name}: {cause[0].lower()}{cause[1:]}.") from error

@@ -14,7 +14,6 @@ from vision.annotate import annotate
 from vision.reader.classifier import Classifier
 from vision.reader.finder import Finder
 from vision.reader.inputs import CROP_FACE_PX, cut, turned
-from vision.reader.place import Place
 from vision.reader.pyramid import Pyramid
 from vision.reading import Image
 
@@ -38,9 +37,9 @@ def _mixed_throw() -> Image:
 
 
 def _stages(picture: Image) -> Image:
-    """The finder's proposals, the judge's crops, and the reading."""
+    """The finder's proposals, the classifier's crops, and the reading."""
     pyramid, proposed = Pyramid(picture), picture.copy()
-    places = [Place(x, y, size) for x, y, size, _ in Finder().find([(pyramid[n], 2**n) for n in (1, 2)]).tolist()]
+    places = Finder().find([(pyramid[n], 2**n) for n in (1, 2)])
     for place in places:
         cv2.circle(proposed, (round(place.x), round(place.y)), round(place.size / 2), (255, 255, 0), 2, cv2.LINE_AA)
     crops = np.full((SHAPE[0], 200, 3), 255, np.uint8)

@@ -113,4 +113,6 @@ def keyboard(rng: Rng, picture: Array, die_px: float, lamp: Array) -> None:
     colour = (paint.black, paint.white, paint.any_colour)[rng.integers(3)](rng)
     paint.coat(picture, base, colour * rng.uniform(0.3, 1) if rng.random() < 0.5 else paint.any_colour(rng))
     _mould(rng, picture, keys, colour, pitch * between(rng, 0.04, 0.2), lamp)
-    paint.coat(picture, signs & keys, (paint.black if paint.lightness(colour) > 0.5 else paint.white)(rng))
+    paint.coat(
+        picture, np.bitwise_and(signs, keys), (paint.black if paint.lightness(colour) > 0.5 else paint.white)(rng)
+    )

@@ -12,6 +12,7 @@ from scripts.training.networks import Network, Tensor
 from scripts.training.paint import Array, Rng
 from vision.reader import inputs
 from vision.reader.finder import Finder
+from vision.reader.place import Place
 from vision.reader.pyramid import Pyramid
 
 STEPS_PER_CHECKPOINT = 200
@@ -85,13 +86,12 @@ def list_places(dataset: Dataset, finder_weights: Path, places: Path, least_chan
     """Run the finder over the scenes, so that the classifier learns to refuse the mistakes that it will be shown."""
     if not places.exists():
         finder = Finder(finder_weights)
-        found: list[list[Array]] = [[] for _ in dataset.pictures]
+        found: list[list[Place]] = [[] for _ in dataset.pictures]
         for level, every in ((0, 8), (1, 1), (2, 1)):
             for scene in range(0, len(found), every):
                 copy = Pyramid(dataset.pictures[scene])[level]
-                found[scene].append(finder.find([(copy, 2**level)], least_chance)[:, :3])
-        proposals = list(map(np.vstack, found))
-        np.save(places, samples.places_to_classify(np.random.default_rng(2), dataset, proposals))
+                found[scene] += finder.find([(copy, 2**level)], least_chance)
+        np.save(places, samples.places_to_classify(np.random.default_rng(2), dataset, found))
         yield "listed the places for the classifier"
 
 

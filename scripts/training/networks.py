@@ -59,24 +59,28 @@ def counter() -> Network:
     return nn.ModuleDict({"body": body, "head": head, "pips": nn.Conv2d(32, 1, 3, padding=1)})
 
 
-@torch.no_grad()
 def restore(network: Network, weights: Path, examples: Tensor) -> None:
     """Make the network answer as an exported one does. Export merges the batch norms, so `examples` set them anew."""
     graph = onnx.load(weights).graph
     stored = {item.name: torch.tensor(onnx.numpy_helper.to_array(item)) for item in graph.initializer}
     convolutions = [[stored[name] for name in node.input[1:]] for node in graph.node if node.op_type == "Conv"]
-    for layer, (kernel, bias) in zip([*network["body"], *network["head"]], convolutions, strict=True):
-        convolution = layer[0] if isinstance(layer, nn.Sequential) else layer
-        if convolution.bias is None:
-            gain, norm = KERNEL_NORM / kernel.flatten(1).norm(dim=1).clamp(min=1e-6), layer[1]
-            convolution.weight.copy_(kernel * gain[:, None, None, None])
-            norm.running_var, norm.running_mean = torch.var_mean(convolution(examples), dim=(0, 2, 3))
-            norm.weight.copy_((norm.running_var + norm.eps).sqrt() / gain)
-            norm.bias.copy_(norm.running_mean / gain + bias)
-        else:
-            convolution.weight.zero_()[: len(kernel)] = kernel
-            convolution.bias.zero_()[: len(bias)] = bias
-        examples = layer.eval()(examples)
+    with torch.no_grad():
+        for layer, (kernel, bias) in zip([*network["body"], *network["head"]], convolutions, strict=True):
+            _restore_layer(layer, kernel, bias, examples)
+            examples = layer.eval()(examples)
+
+
+def _restore_layer(layer: Network, kernel: Tensor, bias: Tensor, examples: Tensor) -> None:
+    convolution = layer[0] if isinstance(layer, nn.Sequential) else layer
+    if convolution.bias is None:
+        gain, norm = KERNEL_NORM / kernel.flatten(1).norm(dim=1).clamp(min=1e-6), layer[1]
+        convolution.weight.copy_(kernel * gain[:, None, None, None])
+        norm.running_var, norm.running_mean = torch.var_mean(convolution(examples), dim=(0, 2, 3))
+        norm.weight.copy_((norm.running_var + norm.eps).sqrt() / gain)
+        norm.bias.copy_(norm.running_mean / gain + bias)
+    else:
+        convolution.weight.zero_()[: len(kernel)] = kernel
+        convolution.bias.zero_()[: len(bias)] = bias
 
 
 def finder_losses(network: Network, windows: Tensor, wanted: Tensor) -> Tensor:

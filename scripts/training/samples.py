@@ -9,6 +9,7 @@ from scripts.training.paint import Array, Rng, between
 from scripts.training.scene import SCENE_PX
 from vision.reader import inputs
 from vision.reader.inputs import CELL_PX, CROP_FACE_PX, CROP_PX
+from vision.reader.place import Place
 
 WINDOW_PX = 96
 NOTHING, FACE, COVERED = range(3)
@@ -89,7 +90,7 @@ def finder_sample(rng: Rng, dataset: Dataset, ones: float) -> tuple[Array, Array
     return inputs.finder_input(_recoloured(rng, window)), wanted
 
 
-def places_to_classify(rng: Rng, dataset: Dataset, proposals: list[Array]) -> Array:
+def places_to_classify(rng: Rng, dataset: Dataset, proposals: list[list[Place]]) -> Array:
     """Rows of scene, x, y, size, angle and weight: every face, near misses of each, and the finder's mistakes."""
     rows: list[tuple[float, ...]] = []
     for scene, (faces, found) in enumerate(zip(dataset.faces, proposals, strict=True)):
@@ -103,7 +104,7 @@ def places_to_classify(rng: Rng, dataset: Dataset, proposals: list[Array]) -> Ar
                 rows.append((scene, *side, size * between(rng, 0.55, 1), angle, 0.25))
             scale = between(rng, 0.25, 0.5) if rng.random() < 0.6 else between(rng, 1.9, 3)
             rows.append((scene, *rng.normal(centre, size * 0.25), size * scale, angle, 0.08))
-        for x, y, size in found:
+        for x, y, size in ((place.x, place.y, place.size) for place in found):
             reach = np.hypot(*(faces["centre"] - (x, y)).T) / faces["size"]
             if not ((reach < 0.5) & (np.abs(np.log(size / faces["size"])) < 0.6)).any():
                 rows.append((scene, x, y, size, rng.uniform(0, 6.28), 0.5))

@@ -22,10 +22,10 @@ import numpy as np
 
 from scripts.training import paint, scene
 from scripts.training.cloth import random_cloth
-from scripts.training.cube import Pinhole, Cube
+from scripts.training.cube import Cube, Pinhole
 from scripts.training.lens import Lens, uneven_light
-from scripts.training.styles import DieStyle, random_style
 from scripts.training.paint import Rng, between
+from scripts.training.styles import DieStyle, random_style
 from scripts.trials.jobs import play_all
 from vision.events import Expectation, Throw
 from vision.reader.reader import Reader

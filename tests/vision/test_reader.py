@@ -96,7 +96,7 @@ def test_dice_in_a_tight_row_are_told_apart(values):
 
 def test_a_die_that_the_finder_misses_is_found_beside_its_neighbour(monkeypatch):
     find = Finder.find
-    monkeypatch.setattr(Finder, "find", lambda *given: (found := find(*given))[found[:, 0] < 250])
+    monkeypatch.setattr(Finder, "find", lambda *given: [place for place in find(*given) if place.x < 250])
     assert Reader().read(photo([die(4, 0, 0), die(2, 1, 0)])).values == [2, 4]
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from vision.reader.inputs import CELL_PX, FINDER_FACE_PX, LARGEST_FACE_PX, SMALLEST_FACE_PX, Floats, finder_input
 from vision.reader.network import WEIGHTS, Network
+from vision.reader.place import Place, PlaceIndex
 from vision.reading import Image
 
 LEAST_CHANCE = 0.1
@@ -25,26 +26,31 @@ def _tiles(length: int) -> Iterator[tuple[int, int, int]]:
         yield max(0, first - OVERLAP_PX), first, first + stride
 
 
-def _merged(votes: Floats) -> Floats:
+def _merged(votes: Floats) -> list[Place]:
     """One proposal for each group of votes that agree on a place and a size, likeliest first."""
     votes = votes[np.argsort(-votes[:, 3], kind="stable")]
-    proposals = []
-    while len(votes):
-        size = votes[0, 2]
-        agree = np.hypot(*(votes[:, :2] - votes[0, :2]).T) < 0.42 * size
-        agree &= np.abs(np.log(votes[:, 2] / size)) < 0.5
-        weights = votes[agree, 3] ** 2
-        proposals.append([*(weights @ votes[agree, :3] / weights.sum()), votes[0, 3]])
-        votes = votes[~agree]
-    return np.array(proposals).reshape(-1, 4)
+    leaders, groups = PlaceIndex[tuple[Place, int]](), []
+    for x, y, size, chance in votes.tolist():
+        vote = Place(x, y, size, 0, chance)
+        for leader, group in leaders.near(vote):  # noqa: B007 - the group is used after the loop
+            if vote.distance(leader) < 0.42 * leader.size and 0.607 < size / leader.size < 1.65:
+                break
+        else:
+            group = len(leaders.items)
+            leaders.add(vote, (vote, group))
+        groups.append(group)
+    sums = np.zeros((len(leaders.items), 4))
+    np.add.at(sums, groups, np.column_stack([votes[:, :3], np.ones(len(votes))]) * votes[:, 3:] ** 2)
+    means = (sums[:, :3] / sums[:, 3:]).tolist()
+    return [Place(x, y, size, 0, first.prior) for (x, y, size), (first, _) in zip(means, leaders.items, strict=True)]
 
 
 class Finder:
     def __init__(self, weights: Path = WEIGHTS / "finder.onnx") -> None:
         self._network = Network(weights)
 
-    def find(self, levels: Sequence[tuple[Image, float]], least_chance: float = LEAST_CHANCE) -> Floats:
-        """Rows of x, y, size and chance, from copies of one picture, each given with how many times smaller it is."""
+    def find(self, levels: Sequence[tuple[Image, float]], least_chance: float = LEAST_CHANCE) -> list[Place]:
+        """Places in a picture, from copies of it, each given with how many times smaller it is."""
         votes = [np.empty((0, 4))]
         for picture, step in levels:
             for top, first_y, last_y in _tiles(picture.shape[0]):

@@ -1,5 +1,6 @@
 """Turns pictures into what the networks take. Training uses the same code, so the two cannot drift apart."""
 
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
@@ -20,7 +21,7 @@ LARGEST_FACE_PX = 26
 
 CROP_PX = 40
 CROP_FACE_PX = 23
-"""The side of a face in the judge's crop. The rest shows its edges, side faces and neighbours."""
+"""The side of a face in the classifier's crop. The rest shows its edges, side faces and neighbours."""
 CLOSE_FACE_PX = 31
 """The side of a face in the counter's crop, which shows little else."""
 USUAL_SLANT_ERROR = 0.06
@@ -50,12 +51,15 @@ def crop_input(crops: Image, face_px: int) -> Floats:
     on a die that stands out from its cloth.
     """
     count, disc = len(crops), _on_face(face_px)
-    whole = crops.transpose(0, 3, 1, 2).astype(np.float32, order="C").reshape(count, 3, -1)
+    planes = np.empty((count, 6, CROP_PX * CROP_PX), np.float32)
+    whole, face = planes[:, :3], planes[:, 3:]
+    whole[:] = crops.reshape(count, -1, 3).transpose(0, 2, 1)
     whole -= whole.mean(axis=2, keepdims=True)
-    face = whole - (whole @ disc)[..., None]
-    whole /= np.sqrt((whole * whole).mean(axis=(1, 2), keepdims=True)) + 1
-    face /= np.sqrt(((face * face) @ disc).mean(axis=1))[:, None, None] + 1
-    return np.concatenate([whole, face.clip(-3, 3)], axis=1).reshape(count, 6, CROP_PX, CROP_PX)
+    np.subtract(whole, (whole @ disc)[..., None], out=face)
+    whole *= 1 / (np.sqrt(np.einsum("ncp,ncp->n", whole, whole) / whole[0].size) + 1)[:, None, None]
+    face *= 1 / (np.sqrt(((face * face) @ disc).sum(axis=1) / 3) + 1)[:, None, None]
+    face.clip(-3, 3, out=face)
+    return planes.reshape(count, 6, CROP_PX, CROP_PX)
 
 
 def turned(angle: float | Floats) -> Floats:
@@ -65,8 +69,12 @@ def turned(angle: float | Floats) -> Floats:
 
 def cut(picture: Image, centre: Floats, axes: Floats, side_px: int = CROP_PX) -> Image:
     """A square around `centre`. The columns of `axes` are one step right and one step down in it."""
-    (a, b), (c, d) = axes.tolist()
-    (x, y), half = centre.tolist(), (side_px - 1) / 2
+    return cut_along(picture, float(centre[0]), float(centre[1]), axes.ravel().tolist(), side_px)
+
+
+def cut_along(picture: Image, x: float, y: float, axes: Sequence[float], side_px: int = CROP_PX) -> Image:
+    """As `cut`, from plain numbers. `axes` are given row by row."""
+    (a, b, c, d), half = axes, (side_px - 1) / 2
     matrix = np.array([[a, b, x - (a + b) * half], [c, d, y - (c + d) * half]])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     return cv2.warpAffine(picture, matrix, (side_px, side_px), flags=flags, borderMode=cv2.BORDER_REPLICATE)

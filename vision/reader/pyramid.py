@@ -4,7 +4,8 @@ import math
 
 import cv2
 
-from vision.reader.inputs import halved
+from vision.reader.inputs import cut_along, halved
+from vision.reader.place import Place
 from vision.reading import Image
 
 
@@ -31,3 +32,13 @@ class Pyramid:
         level = self.level_for(step)
         scale = 2**level / step
         return self[level] if scale == 1 else cv2.resize(self[level], None, fx=scale, fy=scale)
+
+    def crop(self, place: Place, face_px: int) -> Image:
+        """The crop in which the face at `place` is upright and `face_px` wide."""
+        level = self.level_for(place.size / face_px)
+        scale = 0.5**level
+        step = place.size / face_px * scale
+        cos, sin = math.cos(place.angle) * step, math.sin(place.angle) * step
+        return cut_along(
+            self[level], (place.x + 0.5) * scale - 0.5, (place.y + 0.5) * scale - 0.5, (cos, -sin, sin, cos)
+        )

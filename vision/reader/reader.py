@@ -11,13 +11,15 @@ from vision.reader.classifier import Classifier, Face
 from vision.reader.finder import Finder
 from vision.reader.inputs import FINDER_FACE_PX, SMALLEST_FACE_PX
 from vision.reader.neighbours import beside, hinted, resized, without_stains
-from vision.reader.place import Place
+from vision.reader.place import Place, PlaceIndex
 from vision.reader.pyramid import Pyramid
-from vision.reader.selection import PRESENT, SURELY_PRESENT, Selection, as_die, settle
+from vision.reader.selection import PRESENT, SURELY_PRESENT, Selection, as_die, select
 from vision.reading import Die, Image, Reading
 
-QUICK_PIXELS = 100_000
+QUICK_PIXELS = 30_000
 """Levels no larger than this cost so little that they are always searched."""
+SMALL_PICTURE_PIXELS = 200_000
+"""A picture no larger than this is also searched at its full size."""
 SIZE_RANGE = 1.8
 """How many times smaller than the smallest die found so far another may be, for the search to reach it."""
 
@@ -42,7 +44,7 @@ class Reader:
 
     def __init__(self) -> None:
         self._finder = Finder()
-        self._judge = Classifier()
+        self._classifier = Classifier()
 
     def read(self, image: Image, *, die_size: float | None = None, expected: int | None = None) -> Reading:
         """The dice in a picture.
@@ -75,15 +77,15 @@ class Reader:
             step = min(max(die_size / FINDER_FACE_PX, 1), 2**pyramid.top)
             faces = self._search(pyramid, [(pyramid.reduced(step), step)])
         # The finder has not spoken for these places, so only a plain face counts there.
-        hunches = beside(pyramid[0], faces) + resized(faces) + hinted(hints, faces)
-        faces += [face for face in self._judge.examine(pyramid, hunches) if face.confidence > SURELY_PRESENT]
-        return settle(without_stains(pyramid[0], faces), pyramid.width, pyramid.height, expected, known_flat)
+        guesses = beside(pyramid[0], faces) + resized(faces) + hinted(hints, faces)
+        faces += [face for face in self._classifier.examine(pyramid, guesses) if face.confidence > SURELY_PRESENT]
+        return select(without_stains(pyramid[0], faces), pyramid.width, pyramid.height, expected, known_flat)
 
     def look(self, image: Image, dice: Sequence[Die]) -> list[Die | None]:
         """The die that now lies at, or within half a side of, the place of each of `dice`. Far quicker than `read`."""
         pyramid = Pyramid(_as_colour_bytes(image))
         places = [Place(die.x, die.y, die.size) for die in dice]
-        faces = self._judge.study(pyramid, self._judge.glance(pyramid, places))
+        faces = self._classifier.study(pyramid, self._classifier.glance(pyramid, places))
         return [
             as_die(face) if face.presence > PRESENT and face.place.distance(place) < place.size / 2 else None
             for place, face in zip(places, faces, strict=True)
@@ -92,7 +94,7 @@ class Reader:
     def _at_any_size(self, pyramid: Pyramid) -> list[Face]:
         """Search from large dice to small. Each level costs four times the last, so stop once the size is plain."""
         pixels = pyramid.width * pyramid.height
-        finest = 0 if pixels <= 2 * QUICK_PIXELS else 1
+        finest = 0 if pixels <= SMALL_PICTURE_PIXELS else 1
         quick = max(finest, math.ceil(math.log(pixels / QUICK_PIXELS, 4)))
         faces = self._search(pyramid, [(pyramid[level], 2**level) for level in range(quick, pyramid.top - 3)])
         for level in range(min(quick - 1, pyramid.top), finest - 1, -1):
@@ -106,11 +108,12 @@ class Reader:
         return faces
 
     def _search(self, pyramid: Pyramid, levels: list[tuple[Image, float]], known: Sequence[Face] = ()) -> list[Face]:
-        settled = [face.place for face in known if face.confidence > SURELY_PRESENT]
-        places = [Place(x, y, size, promise=chance) for x, y, size, chance in self._finder.find(levels).tolist()]
+        settled = PlaceIndex((face.place, face.place) for face in known if face.confidence > SURELY_PRESENT)
         new = [
             place
-            for place in places
-            if not any(place.distance(old) < 0.3 * old.size and place.size > 0.6 * old.size for old in settled)
+            for place in self._finder.find(levels)
+            if not any(
+                place.distance(old) < 0.3 * old.size and place.size > 0.6 * old.size for old in settled.near(place)
+            )
         ]
-        return self._judge.examine(pyramid, new)
+        return self._classifier.examine(pyramid, new)

@@ -1,12 +1,12 @@
 """Chooses the faces that explain a picture best, and lists what speaks against them."""
 
+import bisect
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from vision.reader.classifier import Face
+from vision.reader.place import PlaceIndex
 from vision.reader.tilt import cocked
 from vision.reading import Die, Doubt, Reading
 
@@ -40,26 +40,27 @@ def as_die(face: Face, *, covered: bool = False) -> Die:
 
 def _rank(face: Face) -> float:
     """Likeliest first. Between two plain faces of one die, the top is the one that is turned more to the camera."""
-    return 0.05 * math.hypot(*face.slant) - face.presence * (1 + float(face.chances.max())) / 2
+    return 0.05 * face.lean - face.presence * (1 + face.value_chance) / 2
 
 
 def _overlap(one: Face, other: Face) -> bool:
     """Whether two faces lie closer than two dice can."""
     sizes = one.place.size, other.place.size
     # Seen at a slant, a row of dice closes up.
-    upright = math.sqrt(max(0, 1 - max(math.hypot(*face.slant) for face in (one, other)) ** 2))
+    upright = math.sqrt(max(0, 1 - max(face.lean for face in (one, other)) ** 2))
     return one.place.distance(other.place) < 0.45 * max(sizes) + max(0.17, 0.8 * upright - 0.5) * min(sizes)
 
 
 def _is_side_of(face: Face, top: Face) -> bool:
     """Whether a face lies where the body of a die shows beneath its leaning top."""
     size = top.place.size
-    x, y = np.array([top.place.x, top.place.y]) - top.slant * size / 2
+    across, down = top.slant.tolist()
+    x, y = top.place.x - across * size / 2, top.place.y - down * size / 2
     return face.place.size < 1.2 * size and math.hypot(face.place.x - x, face.place.y - y) < 0.62 * size
 
 
-def _rivals(face: Face, chosen: Sequence[Face]) -> list[Face]:
-    return [other for other in chosen if _overlap(face, other) or _is_side_of(face, other)]
+def _rivals(face: Face, chosen: PlaceIndex[Face]) -> list[Face]:
+    return [other for other in chosen.near(face.place) if _overlap(face, other) or _is_side_of(face, other)]
 
 
 def _contests(face: Face, rival: Face) -> bool:
@@ -71,20 +72,24 @@ def _contests(face: Face, rival: Face) -> bool:
     return face.value != rival.value and face.confidence > enough
 
 
-def _holds_dice(face: Face, clear: Sequence[Face]) -> bool:
+def _holds_dice(face: Face, clear: PlaceIndex[Face]) -> bool:
     """Whether a face is really a tray or a sheet, with dice for its pips. A true pip can pass for a 1 at most."""
     size = face.place.size
     return any(
-        die.value > 1 and die.place.size < 0.4 * size and die.place.distance(face.place) < size / 2 for die in clear
+        die.value > 1 and die.place.size < 0.4 * size and die.place.distance(face.place) < size / 2
+        for die in clear.near(face.place)
     )
 
 
-def _in_context(face: Face, clear: Sequence[Face]) -> Face:
+def _in_context(face: Face, by_size: Sequence[Face]) -> Face:
     """Clutter seldom shows one plain value, and seldom has the size of the dice that are beyond doubt."""
-    gaps = [abs(math.log(face.place.size / die.place.size)) for die in clear if die is not face]
+    at = bisect.bisect_left(by_size, face.place.size, key=lambda die: die.place.size)
+    gaps = [
+        abs(math.log(face.place.size / die.place.size)) for die in by_size[max(0, at - 1) : at + 2] if die is not face
+    ]
     oddness = min(max(min(gaps, default=0) - math.log(SAME_SIZE), 0), 1)
     oddness += max(math.log(SMALLEST_DIE_PX / face.place.size), 0) * 2
-    return face.weighed(float(face.chances.max()) * math.exp(-ODDNESS_COST * oddness))
+    return face.weighed(face.value_chance * math.exp(-ODDNESS_COST * oddness))
 
 
 def _just_so_many(faces: Sequence[Face], expected: int | None) -> list[Face]:
@@ -106,34 +111,36 @@ def _flaw(face: Face, width: int, height: int, covered: float) -> str | None:
         return "covered"
     if face.presence < SURELY_PRESENT:
         return "maybe_die"
-    if face.chances.max() < SURE_VALUE:
+    if face.value_chance < SURE_VALUE:
         return "unclear"
-    if math.hypot(*face.slant) > STEEPEST:
+    if face.lean > STEEPEST:
         return "slanted"
     return None
 
 
-def settle(
+def select(
     faces: Sequence[Face], width: int, height: int, expected: int | None = None, known_flat: Sequence[Face] = ()
 ) -> Selection:
-    chosen: list[Face] = []
+    winners = PlaceIndex[Face]()
     losers: list[Face] = []
     flaws: dict[Face, str] = {}
-    clear = [face for face in faces if face.confidence > CLEAR]
-    weighed = [_in_context(face, clear) for face in faces if not _holds_dice(face, clear)]
+    clear = PlaceIndex((face.place, face) for face in faces if face.confidence > CLEAR)
+    by_size = sorted(clear.items, key=lambda face: face.place.size)
+    weighed = [_in_context(face, by_size) for face in faces if not _holds_dice(face, clear)]
     for face in sorted((face for face in weighed if face.presence > SURELY_ABSENT), key=_rank):
-        if _rivals(face, chosen):
+        if _rivals(face, winners):
             losers.append(face)
         elif face.presence < PRESENT:
             flaws[face] = "maybe_die"
         else:
-            chosen.append(face)
+            winners.add(face.place, face)
     for face in losers:
-        rivals = _rivals(face, chosen)
+        rivals = _rivals(face, winners)
         # A face that lies across two plain dice is made of their pips, unless they are small enough to be its own.
         across = sum(die.confidence > CLEAR and die.place.size > 0.45 * face.place.size for die in rivals) >= 2
         if not across and _contests(face, rivals[0]):
             flaws[rivals[0]] = "overlap"
+    chosen = winners.items
     if plain := _just_so_many(chosen, expected):
         chosen, flaws = plain, {face: kind for face, kind in flaws.items() if face in plain}
     flaws.update(dict.fromkeys(cocked(chosen, math.hypot(width, height), known_flat), "cocked"))

@@ -11,6 +11,7 @@ import numpy as np
 
 from vision.reader.classifier import Face
 from vision.reader.inputs import Floats
+from vision.reader.place import PlaceIndex
 
 COCKED = math.sin(math.radians(19))
 COCKED_AT_A_TABLE = math.sin(math.radians(15))
@@ -51,8 +52,10 @@ def _misses(faces: Sequence[Face], diagonal_px: float) -> Floats:
 
 def _beyond(faces: Sequence[Face], misses: Floats, limit: float) -> list[Face]:
     # Side faces in deep shade make a lean look less than it is, so too little lean is weaker evidence.
-    pairs = ((face, miss, limit * _TOUCHING ** _touches(face, faces)) for face, miss in zip(faces, misses, strict=True))
-    return [face for face, miss, most in pairs if miss > most and math.hypot(*face.slant) > 0.6 * most]
+    index = PlaceIndex((face.place, face) for face in faces)
+    suspects = [(face, miss) for face, miss in zip(faces, misses, strict=True) if miss > limit]
+    limits = ((face, miss, limit * _TOUCHING ** _touches(face, index.near(face.place))) for face, miss in suspects)
+    return [face for face, miss, most in limits if miss > most and face.lean > 0.6 * most]
 
 
 def _touches(face: Face, faces: Sequence[Face]) -> bool:

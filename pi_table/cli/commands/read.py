@@ -4,7 +4,11 @@ import argparse
 import json
 import os
 import sys
-from collections.abc import Iterator, Sequence
+import warnings
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -13,13 +17,18 @@ from tqdm import tqdm
 from pi_table.errors import UserError
 from vision import PictureError, Reading, read_image
 from vision.annotate import annotate
-from vision.picture import MOST_MEGAPIXELS, load
+from vision.picture import MOST_MEGAPIXELS, MOST_WHOLE_MEGAPIXELS, load, pixels_in
 from vision.reading import DOUBTS, Image
 
 # The last four cannot be decoded, but a photo that is passed over in silence would be worse than an error.
 PHOTO_SUFFIXES = {".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".webp", ".bmp", ".heic", ".heif", ".avif", ".jxl"}
 MANY_FILES = 5
 LONGEST_STEM_BYTES = 200
+MOST_THREADS = 4
+PIXELS_AT_ONCE = 17_000_000
+"""Photos are read side by side while they have no more than this together, which bounds the memory."""
+
+Result = tuple[Reading, Image | None]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,7 +36,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "images",
         nargs="+",
         metavar="IMAGE",
-        help=f"a JPEG, PNG, WebP or BMP file of up to {MOST_MEGAPIXELS} megapixels, or a folder of them",
+        help=f"a JPEG file of up to {MOST_MEGAPIXELS} megapixels, a PNG, WebP or BMP file of up to "
+        f"{MOST_WHOLE_MEGAPIXELS}, or a folder of them",
     )
     parser.add_argument("--json", action="store_true", help="print a line of JSON for each photo")
     parser.add_argument("--annotate", type=Path, metavar="DIR", help="save each photo there with its reading drawn on")
@@ -112,6 +122,30 @@ class _Drawings:
             raise UserError(f"{path}: cannot be written ({error.strerror}).") from error
 
 
+def _read(file: str, draw: bool) -> Result:
+    photo = load(file)
+    reading = read_image(photo.image)
+    return photo.in_original(reading), annotate(photo.image, reading) if draw else None
+
+
+def _results(files: Sequence[str], draw: bool) -> Iterator[Callable[[], Result]]:
+    """For each file in order, a call that gives its result or raises its error. The next few are read meanwhile."""
+    threads = min(os.cpu_count() or 1, MOST_THREADS)
+    started: deque[tuple[Callable[[], Result], float]] = deque()
+    with ThreadPoolExecutor(threads) as pool:
+        for file in files:
+            pixels = pixels_in(file)
+            while started and (
+                len(started) > 2 * threads or pixels + sum(size for _, size in started) > PIXELS_AT_ONCE
+            ):
+                yield started.popleft()[0]
+            if pixels > PIXELS_AT_ONCE:
+                yield partial(_read, file, draw)  # In this thread, where Ctrl-C can end the wait for a pipe.
+            else:
+                started.append((pool.submit(_read, file, draw).result, pixels))
+        yield from (result for result, _ in started)
+
+
 def run(args: argparse.Namespace) -> int:
     failures: list[Exception] = []
 
@@ -127,13 +161,18 @@ def run(args: argparse.Namespace) -> int:
             fail(error)
     drawings = _Drawings(args.annotate, files) if args.annotate else None
     describe = _as_json if args.json else _as_text
-    for file in tqdm(files, unit="photo", leave=False, disable=len(files) < MANY_FILES or not sys.stderr.isatty()):
-        try:
-            photo = load(file)
-            reading = read_image(photo.image)
-            tqdm.write(describe(file, photo.in_original(reading)), file=sys.stdout)
-            if drawings:
-                drawings.save(file, annotate(photo.image, reading))
-        except (PictureError, UserError) as error:
-            fail(error)
+    quiet = len(files) < MANY_FILES or not sys.stderr.isatty()
+    # OpenCV's own threads gain little on pictures of this size, and use processor time while they wait.
+    cv2.setNumThreads(1)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # As `load` does, but once for all threads.
+        results = zip(files, _results(files, draw=drawings is not None), strict=True)
+        for file, result in tqdm(results, total=len(files), unit="photo", leave=False, disable=quiet):
+            try:
+                reading, drawing = result()
+                tqdm.write(describe(file, reading), file=sys.stdout)
+                if drawings and drawing is not None:
+                    drawings.save(file, drawing)
+            except (PictureError, UserError) as error:
+                fail(error)
     return 1 if failures else 0

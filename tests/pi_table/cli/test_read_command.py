@@ -128,6 +128,7 @@ def test_places_in_a_large_photo_are_those_of_the_original(read, picture, name, 
         (b"GIF89a" + bytes(20), "GIF"),
         (b"\xff\xd8\xff\xe0\0", "damaged"),
         (png_header(100, 100), "damaged"),
+        (png_header(8160, 6120), "32 megapixels for PNG; save the picture as JPEG"),
         (png_header(9000, 8000), "64 megapixels"),
         (png_header(90000, 80000), "64 megapixels"),
     ],
@@ -163,6 +164,17 @@ def test_a_folder_is_read_in_order_with_its_subfolders(read, good):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_photos_that_are_read_side_by_side_are_reported_in_order(read):
+    small = {value: photo([die(value, 0, 0)], shape=(120, 160)) for value in range(1, 7)}
+    names = [f"{at:02}.jpg" for at in range(24)]
+    for at, name in enumerate(names):
+        scale = 10 if at % 5 == 0 else 1  # Some take far longer than those after them.
+        cv2.imwrite(name, cv2.resize(small[at % 6 + 1], None, fx=scale, fy=scale))
+    Path(names[7]).write_bytes(b"")
+
+    assert read(*names)[1] == [f"{name}: {at % 6 + 1}" for at, name in enumerate(names) if at != 7]
+
+
 def test_a_name_with_a_line_break_and_stray_bytes_keeps_to_one_line(read, good):
     name = good.rename(os.fsdecode(b"two\nlines\xff.jpg"))
     assert read(name, "--annotate", "out") == (0, ["two\\nlines\\udcff.jpg: 3 5"], [])
