@@ -1,8 +1,12 @@
-"""Everything that the table keeps in its data folder."""
+"""Everything that the table keeps in its data folder: games, their second copies, settings and paired devices.
+
+`store.py` is the way in. May import `engine` and `config`.
+"""
 
 from pi_table.store.errors import StoreError
 from pi_table.store.lock import in_use
 from pi_table.store.settings import Settings
 from pi_table.store.store import Current, Store
+from pi_table.store.summary import MAX_GAME_LENGTH
 
-__all__ = ["Current", "Settings", "Store", "StoreError", "in_use"]
+__all__ = ["MAX_GAME_LENGTH", "Current", "Settings", "Store", "StoreError", "in_use"]

@@ -7,28 +7,33 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from pi_table.store import files
+from pi_table.store import files, rows
+from pi_table.store.errors import Damaged
 
-FORMAT = 1
+FORMAT = 2
 APPLICATION_ID = int.from_bytes(b"PM21")
 FILE_NAME = "table.db"
 
+_PATIENCE_SECONDS = 2
 _LOG_HEADER_BYTES = 32
 _LOG_MAGIC = (0x377F0682, 0x377F0683)
 _PAGE_SIZES = [1 << power for power in range(9, 17)]
 
-_SCHEMA = f"""
-PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {FORMAT};
+_GAME_TABLES = """
 CREATE TABLE actions (place INTEGER PRIMARY KEY, entry TEXT NOT NULL);
 CREATE TABLE games (id INTEGER PRIMARY KEY, entry TEXT NOT NULL);
 CREATE TABLE head (id INTEGER PRIMARY KEY, entry TEXT NOT NULL);
+"""
+_PLAYER_TABLES = """
 CREATE TABLE players (
-    name TEXT PRIMARY KEY,
+    key TEXT NOT NULL,
+    computer INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    games INTEGER NOT NULL,
     played INTEGER NOT NULL,
     wins INTEGER NOT NULL,
-    computer INTEGER NOT NULL,
-    last_game INTEGER NOT NULL
+    last_game INTEGER NOT NULL,
+    PRIMARY KEY (key, computer)
 ) WITHOUT ROWID;
 CREATE INDEX players_by_wins ON players (wins DESC, played DESC);
 CREATE INDEX players_by_last_game ON players (computer, last_game DESC);
@@ -79,6 +84,8 @@ def open_untouched(path: Path) -> sqlite3.Connection:
     # With an index in memory, SQLite retries for ten seconds and then fails on a log that it would otherwise ignore.
     if not is_log(log_start(path)):
         return _connect(path, "immutable=1")
+    if not has_our_header(path):  # SQLite would take an empty file for a new database, and delete the log.
+        raise Damaged("not a database")
     index = beside(path, "-shm")
     if not index.exists():
         if not os.access(path.parent, os.W_OK):
@@ -91,15 +98,56 @@ def open_untouched(path: Path) -> sqlite3.Connection:
 
 
 def open_empty() -> sqlite3.Connection:
-    connection = sqlite3.connect(":memory:", isolation_level=None)
-    connection.executescript(_SCHEMA)
+    """A new database, in memory."""
+    connection = _in_memory()
+    marks = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT};"
+    connection.executescript(marks + _GAME_TABLES + _PLAYER_TABLES)
     return connection
+
+
+def open_image(image: bytes) -> sqlite3.Connection:
+    """A copy in memory of the database that `Connection.serialize` gave."""
+    connection = _in_memory()
+    connection.deserialize(image)
+    return connection
+
+
+def save(connection: sqlite3.Connection, path: Path) -> None:
+    """Write a database that is in memory. It appears at `path` whole or not at all, so an empty file is damage."""
+    image = bytearray(connection.serialize())
+    image[18:20] = b"\2\2"  # The journal mode: a write-ahead log.
+    with files.replacing(path) as file:
+        file.write(image)
+
+
+def empty_log(connection: sqlite3.Connection) -> None:
+    """Fold the log into the file, unless that would mean waiting for a reader."""
+    connection.execute("PRAGMA busy_timeout = 0")
+    try:
+        connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+    finally:
+        connection.execute(f"PRAGMA busy_timeout = {_PATIENCE_SECONDS * 1000}")
+
+
+def format_of(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
+
+
+def migrate(connection: sqlite3.Connection) -> None:
+    """Bring format 1 up to date, all or nothing. No game is touched: only the players' totals are counted again."""
+    if format_of(connection) < FORMAT:
+        with transaction(connection):
+            for statement in f"DROP TABLE players; {_PLAYER_TABLES} PRAGMA user_version = {FORMAT}".split(";"):
+                connection.execute(statement)
+            rows.count_players_again(connection)
 
 
 def has_our_tables(connection: sqlite3.Connection) -> bool:
     query = "SELECT CAST(name AS BLOB), CAST(sql AS BLOB) FROM sqlite_master"
+    # Format 1 had another table of players, which the migration replaces.
+    wanted = query if format_of(connection) == FORMAT else f"{query} WHERE tbl_name != 'players'"
     with closing(open_empty()) as model:
-        return set(model.execute(query)) <= set(connection.execute(query))
+        return set(model.execute(wanted)) <= set(connection.execute(query))
 
 
 def has_our_header(path: Path) -> bool:
@@ -107,24 +155,6 @@ def has_our_header(path: Path) -> bool:
         header = file.read(20)
     # The last two bytes give the journal mode; with any other value, SQLite would take the file for read-only.
     return header.startswith(b"SQLite format 3\0") and header[18:] in (b"\1\1", b"\2\2")
-
-
-@contextmanager
-def building(path: Path) -> Iterator[sqlite3.Connection]:
-    """A new database to fill. It appears at `path` whole or not at all, so an empty file there is damage."""
-    draft = beside(path, ".part")
-    try:
-        for suffix in ("", "-wal", "-shm", "-journal"):
-            beside(draft, suffix).unlink(missing_ok=True)
-        with closing(_connect(draft, "mode=rwc", "PRAGMA synchronous = FULL")) as connection:
-            connection.executescript(f"BEGIN; {_SCHEMA}")
-            yield connection
-            connection.execute("COMMIT")
-            connection.execute("PRAGMA journal_mode = WAL").fetchall()
-        files.move(draft, path)
-    finally:
-        if draft.exists():
-            draft.unlink()
 
 
 @contextmanager
@@ -139,9 +169,17 @@ def transaction(connection: sqlite3.Connection) -> Iterator[None]:
             connection.execute("ROLLBACK")
 
 
+def _in_memory() -> sqlite3.Connection:
+    connection = sqlite3.connect(":memory:", isolation_level=None)
+    connection.text_factory = bytes
+    return connection
+
+
 def _connect(path: Path, options: str, *pragmas: str) -> sqlite3.Connection:
     uri = f"{path.absolute().as_uri()}?{options}"
-    connection = sqlite3.connect(uri, uri=True, timeout=2, isolation_level=None, check_same_thread=False)
+    connection = sqlite3.connect(
+        uri, uri=True, timeout=_PATIENCE_SECONDS, isolation_level=None, check_same_thread=False
+    )
     connection.text_factory = bytes  # Text is decoded only once its checksum has been checked.
     try:
         for pragma in pragmas:

@@ -126,6 +126,10 @@ class Devices:
                 pairing.code = ""
             pairing.guest_code, pairing.devices = "", kept
 
+    def remove_drafts(self) -> None:
+        with suppress(OSError), Lock(self._path.parent, patience_seconds=0):
+            files.remove_drafts(self._path.parent)
+
     def _read(self) -> _Pairing:
         try:
             document = files.read_document(self._path, FORMAT)

@@ -4,7 +4,8 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
-from mmap import mmap
+from mmap import ACCESS_READ, mmap
+from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
 
@@ -43,8 +44,14 @@ def unseal(row: object) -> Entry:
     return Entry(kind, int(game), int(number), text)
 
 
-def find_entries(content: bytes | mmap, kinds: Iterable[Kind]) -> Iterator[Entry]:
-    """Each whole entry of these kinds in the raw bytes of a file."""
+def entries_in(path: Path, *kinds: Kind) -> Iterator[Entry]:
+    """Each whole entry of these kinds, or of any kind, in the raw bytes of a file."""
+    if path.is_file() and path.stat().st_size:
+        with path.open("rb") as file, mmap(file.fileno(), 0, access=ACCESS_READ) as content:
+            yield from _find_entries(content, kinds or Kind)
+
+
+def _find_entries(content: mmap, kinds: Iterable[Kind]) -> Iterator[Entry]:
     pattern, position = re.compile(_ENTRY % "|".join(kinds).encode()), 0
     while found := pattern.search(content, position):
         if crc32(found["body"]) == int(found["checksum"], 16):

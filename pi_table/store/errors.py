@@ -36,14 +36,14 @@ def is_damage(error: BaseException) -> bool:
 def explain(error: OSError | sqlite3.Error, folder: Path) -> StoreError:
     """The refusal for a failed read or write."""
     if is_damage(error):
-        return StoreError("damaged", "The saved games are damaged. Restart the table, and it will save what it can.")
+        return StoreError("damaged", "The saved games are damaged. A running table salvages them once there is room.")
     number = error.errno if isinstance(error, OSError) else None
     code = _sqlite_code(error)
     if number in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG) or code == sqlite3.SQLITE_FULL or _is_full(folder):
         return StoreError("disk_full", "The disk is full, so nothing can be saved. Make room, and play goes on.")
     denied = number in (errno.EROFS, errno.EACCES, errno.EPERM) or code == sqlite3.SQLITE_READONLY
     if denied or not os.access(folder, os.W_OK):
-        return StoreError("read_only", "The data folder is read-only, so nothing can be saved until that is mended.")
+        return StoreError("read_only", "The data folder is read-only, so nothing can be saved until that is fixed.")
     cause = error.strerror if isinstance(error, OSError) else str(error)
     return StoreError("disk_error", f"The disk failed ({cause}), so nothing can be saved. It may be full.", cause=cause)
 

@@ -2,10 +2,11 @@
 
 import json
 import os
+import secrets
 import sys
-import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import IO, Any
@@ -17,18 +18,18 @@ _MAX_DOCUMENT_BYTES = 1 << 20
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[IO[bytes]]:
+def replacing(path: Path, *, draft: Path | None = None) -> Iterator[IO[bytes]]:
     """A file to write, which takes the place of `path` whole or not at all. Only its owner can read it."""
-    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".part")
-    draft = Path(name)
+    draft = draft or path.with_name(f".{secrets.token_hex(8)}.part")
     try:
-        with os.fdopen(descriptor, "wb") as file:
+        with open(draft, "wb", opener=partial(os.open, mode=0o600)) as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
         move(draft, path)
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
 
 
 def move(source: Path, target: Path) -> None:
@@ -64,11 +65,22 @@ def new_place_aside(folder: Path, reason: str) -> Path:
     return place
 
 
-def copy_aside(path: Path, folder: Path, reason: str) -> None:
-    if path.is_file():
-        content = path.read_bytes()
-        with replacing(new_place_aside(folder, reason) / path.name) as copy:
-            copy.write(content)
+def copy_aside(path: Path, folder: Path, reason: str) -> Path | None:
+    """Gives the copy, or None if there is no such file."""
+    if not path.is_file():
+        return None
+    content, copy = path.read_bytes(), new_place_aside(folder, reason) / path.name
+    with replacing(copy) as file:
+        file.write(content)
+    return copy
+
+
+def remove_drafts(folder: Path) -> None:
+    """Clear up after writes that were killed. Nobody may be writing in this folder."""
+    with suppress(OSError):
+        for draft in folder.glob("*.part"):
+            if draft.name.startswith((".", "table.db")):
+                draft.unlink()
 
 
 def read_document(path: Path, known_format: int) -> dict[str, Any]:

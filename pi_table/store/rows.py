@@ -6,20 +6,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from engine.dice import NO_FACES, Counts
+from pi_table.store import players
 from pi_table.store.entries import Entry, Kind, compact, unseal
 from pi_table.store.errors import Damaged
 from pi_table.store.summary import Summary
 
 PLACES_PER_GAME = 1 << 24
 """An action's key is its game times this, plus its number, so that a game's actions lie together and in order."""
-
-_ADD_TO_PLAYER = """
-INSERT INTO players VALUES (?, ?, ?, ?, ?) ON CONFLICT (name) DO UPDATE SET
-    played = played + excluded.played,
-    wins = wins + excluded.wins,
-    computer = excluded.computer,
-    last_game = max(last_game, excluded.last_game)
-"""
 
 
 @dataclass(frozen=True)
@@ -32,6 +25,8 @@ class Head:
     faces: Counts = NO_FACES
     salvage: dict[str, object] | None = None
     """How a salvage went. It is kept until the next change, so that a restart cannot hide it from the players."""
+    deleted: int = 0
+    """How many of the games are out of the history's lists and totals."""
 
 
 def read_head(connection: sqlite3.Connection) -> Head:
@@ -40,11 +35,12 @@ def read_head(connection: sqlite3.Connection) -> Head:
         return Head()
     entry = unseal(row[0])
     totals = json.loads(entry.text)
-    return Head(entry.game, entry.number, totals["games"], tuple(totals["faces"]), totals.get("salvage"))
+    faces, deleted = tuple(totals["faces"]), totals.get("deleted", 0)
+    return Head(entry.game, entry.number, totals["games"], faces, totals.get("salvage"), deleted)
 
 
 def write_head(connection: sqlite3.Connection, head: Head) -> None:
-    totals = {"games": head.games, "faces": head.faces, "salvage": head.salvage}
+    totals = {"games": head.games, "faces": head.faces, "salvage": head.salvage, "deleted": head.deleted}
     entry = Entry(Kind.TABLE, head.current, head.revision, compact(totals))
     connection.execute("REPLACE INTO head VALUES (1, ?)", (entry.sealed(),))
 
@@ -56,6 +52,10 @@ def next_game_id(connection: sqlite3.Connection) -> int:
 def read_summary(connection: sqlite3.Connection, game_id: int) -> Summary | None:
     row = connection.execute("SELECT entry FROM games WHERE id = ?", (game_id,)).fetchone()
     return None if row is None else Summary.from_text(unseal(row[0]).text)
+
+
+def read_first_summary(connection: sqlite3.Connection) -> Summary | None:
+    return read_summary(connection, connection.execute("SELECT min(id) FROM games").fetchone()[0])
 
 
 def read_summaries(
@@ -71,14 +71,20 @@ def write_summary(connection: sqlite3.Connection, head: Head, game_id: int, old:
     """Store a game's summary in place of its old one, and give the head with its totals brought up to date."""
     entry = Entry(Kind.GAME, game_id, head.revision, new.to_text())
     connection.execute("REPLACE INTO games VALUES (?, ?)", (game_id, entry.sealed()))
-    if old is None or old.outcome["winners"] != new.outcome["winners"]:
-        if old:
-            _credit_players(connection, game_id, old, -1)
-        _credit_players(connection, game_id, new, +1)
-    faces = tuple(
-        map(lambda total, out, into: total - out + into, head.faces, old.faces if old else NO_FACES, new.faces)
-    )
-    return replace(head, games=head.games + (old is None), faces=faces)
+    players.update_totals(connection, game_id, old, new)
+    return _counted(_counted(head, old, -1) if old else head, new, +1)
+
+
+def write_game(connection: sqlite3.Connection, head: Head, game_id: int, new: Summary, lines: list[str]) -> Head:
+    """Store a whole game, or what it has beyond the one with that number, which must be its start."""
+    old = read_summary(connection, game_id)
+    stored = old.length if old else 0
+    write_lines(connection, game_id, stored, lines[stored:])
+    return write_summary(connection, head, game_id, old, new)
+
+
+def count_players_again(connection: sqlite3.Connection) -> None:
+    players.count_again(connection, reversed(list(read_summaries(connection))))
 
 
 def read_entries(connection: sqlite3.Connection, game_id: int) -> Iterator[Entry]:
@@ -100,12 +106,12 @@ def write_lines(connection: sqlite3.Connection, game_id: int, first_number: int,
     connection.executemany("INSERT INTO actions VALUES (?, ?)", map(action_row, entries))
 
 
+def _counted(head: Head, summary: Summary, sign: int) -> Head:
+    if summary.edits.deleted:
+        return replace(head, games=head.games + sign, deleted=head.deleted + sign)
+    faces = tuple(total + sign * count for total, count in zip(head.faces, summary.faces, strict=True))
+    return replace(head, games=head.games + sign, faces=faces)
+
+
 def action_row(entry: Entry) -> tuple[int, str]:
     return entry.game * PLACES_PER_GAME + entry.number, entry.sealed()
-
-
-def _credit_players(connection: sqlite3.Connection, game_id: int, summary: Summary, sign: int) -> None:
-    names, winners = summary.outcome["players"], summary.outcome["winners"]
-    for name, computer in dict(zip(names, summary.outcome["computers"], strict=True)).items():
-        won = any(names[seat] == name for seat in winners)
-        connection.execute(_ADD_TO_PLAYER, (name, sign * bool(winners), sign * won, bool(computer), game_id))

@@ -1,34 +1,33 @@
-"""Finding damage in the database, and saving what can be saved from it."""
+"""Finding damage in the database, and putting a rescued one in its place."""
 
-import mmap
 import sqlite3
-from collections.abc import Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
-from itertools import chain, takewhile
 from pathlib import Path
 
 from pi_table.notice import Notice
 from pi_table.store import database, files, rows
+from pi_table.store.copies import Copies
 from pi_table.store.database import beside
-from pi_table.store.entries import Entry, Kind, find_entries
+from pi_table.store.entries import Kind, entries_in
 from pi_table.store.errors import Damaged, NewerFormat, is_damage
-from pi_table.store.history import StoredGame
-from pi_table.store.summary import Summary, digest_of, replay, summarise
+from pi_table.store.rescue import Rescued
 
-# The latest revisions may be lost, and a screen that saw one of them must not find its number in use again.
-_REVISION_LEAP = 100_000
+_IMPOSSIBLE_FORMAT = 1 << 24
 
 
 def is_sound(path: Path, *, thorough: bool) -> bool:
     """Check a database that nobody is writing, without touching it. Raises `NewerFormat`."""
-    # SQLite would take an empty file for a new database, and delete the log beside it.
     if not path.exists() or not database.has_our_header(path):
         return False
     try:
         with closing(database.open_untouched(path)) as connection:
             _check_format(connection, path)
-            return passes_check(connection, thorough=thorough) and _log_is_whole(path, rows.read_head(connection))
+            if not passes_check(connection, thorough=thorough):
+                return False
+            head = rows.read_head(connection)
+            games = None if thorough else (head.current, rows.next_game_id(connection))
+            return _log_is_whole(path, head) and not Copies(path.parent).are_ahead_of(connection, games)
     except sqlite3.DatabaseError as error:
         if is_damage(error):
             return False
@@ -60,20 +59,20 @@ def passes_check(connection: sqlite3.Connection, *, thorough: bool) -> bool:
         raise
 
 
-def salvage(path: Path, on_table: StoredGame | None, revision: int) -> None:
-    """Build a new database from the whole entries in a damaged one, and set that aside as it is.
+def refuse_newer(path: Path) -> None:
+    """Raises `NewerFormat` if that is what lies there: it must not be taken for damage."""
+    with suppress(OSError, sqlite3.Error), closing(database.open_untouched(path)) as connection:
+        _check_format(connection, path)
 
-    The entries are looked for in the raw bytes, so a lost header or index page costs no action. The game on the
-    table, at this revision, is taken from memory instead.
-    """
+
+def put_in_place(rescued: Rescued, path: Path) -> None:
+    """Make this the database, and set aside what is there as it is."""
     place = files.new_place_aside(path.parent, "damaged").relative_to(path.parent)
-    found: Iterator[Entry] = chain(_entries_in(path), _entries_in(beside(path, "-wal")))
-    if on_table:
-        found = chain(_entries_of(on_table, revision), (entry for entry in found if entry.game != on_table.id))
-    with database.building(beside(path, ".salvaged")) as connection:
-        head, incomplete = _rebuild(connection, found)
-        outcome = {"folder": str(place), "saved": head.games, "incomplete": incomplete}
+    with closing(database.open_image(rescued.image)) as connection:
+        head = rows.read_head(connection)
+        outcome = {"folder": str(place), "saved": head.games, "incomplete": rescued.incomplete}
         rows.write_head(connection, replace(head, salvage=outcome))
+        database.save(connection, beside(path, ".salvaged"))
     finish_salvage(path)
 
 
@@ -95,7 +94,7 @@ def finish_salvage(path: Path) -> None:
 
 def notice_of(outcome: dict[str, object]) -> Notice:
     message = (
-        f"The database was damaged, and has been set aside in {outcome['folder']}. Games saved from it: "
+        f"The database was damaged or replaced, and has been set aside in {outcome['folder']}. Games saved: "
         f"{outcome['saved']}. The latest moves may be missing, so check the scores."
     )
     return Notice("database_damaged", message, outcome)
@@ -103,8 +102,8 @@ def notice_of(outcome: dict[str, object]) -> Notice:
 
 def _check_format(connection: sqlite3.Connection, path: Path) -> None:
     (application,) = connection.execute("PRAGMA application_id").fetchone()
-    (found,) = connection.execute("PRAGMA user_version").fetchone()
-    if application != database.APPLICATION_ID or found < 1:
+    found = database.format_of(connection)
+    if application != database.APPLICATION_ID or not 0 < found < _IMPOSSIBLE_FORMAT:
         raise Damaged("not a database of this table")
     if found > database.FORMAT:
         raise NewerFormat(path, found)
@@ -118,55 +117,4 @@ def _log_is_whole(path: Path, head: rows.Head) -> bool:
     start = database.log_start(path)
     if any(start) and not database.is_log(start):
         return False
-    return all(entry.number <= head.revision + 1 for entry in _entries_in(beside(path, "-wal"), Kind.TABLE))
-
-
-def _entries_in(path: Path, *kinds: Kind) -> Iterator[Entry]:
-    if path.exists() and path.stat().st_size:
-        with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
-            yield from find_entries(content, kinds or Kind)
-
-
-def _entries_of(game: StoredGame, revision: int) -> Iterator[Entry]:
-    yield from (Entry(Kind.ACTION, game.id, number, line) for number, line in enumerate(game.lines))
-    yield Entry(Kind.GAME, game.id, revision, game.summary.to_text())
-
-
-def _rebuild(connection: sqlite3.Connection, found: Iterable[Entry]) -> tuple[rows.Head, int]:
-    """Fill an empty database with games. Gives its head, and how many games are known to be cut short or lost."""
-    summaries: dict[int, Entry] = {}
-    game_ids = set()
-    latest = Entry(Kind.TABLE, 0, 0, "")
-    for entry in found:
-        if entry.kind == Kind.ACTION:
-            # The first copy wins: what a refused write left in the log lies after what was committed instead.
-            connection.execute("INSERT OR IGNORE INTO actions VALUES (?, ?)", rows.action_row(entry))
-        else:
-            latest = max(latest, entry, key=lambda entry: entry.number)
-            if entry.kind == Kind.GAME and entry.number >= summaries.get(entry.game, entry).number:
-                summaries[entry.game] = entry
-        game_ids.add(entry.game)
-
-    head = rows.Head(revision=latest.number + _REVISION_LEAP)
-    incomplete = 0
-    for game_id in sorted(game_ids - {0}):
-        known = Summary.from_text(summaries[game_id].text) if game_id in summaries else Summary(started=0)
-        lines = _keep_unbroken_start(connection, game_id)
-        incomplete += not lines or len(lines) < known.length
-        if lines:
-            if (len(lines), digest_of(lines)) != (known.length, known.digest):
-                known = summarise(known.started, lines, replay(lines), [])
-            head = rows.write_summary(connection, head, game_id, None, known)
-            if game_id <= latest.game or not latest.game or not head.current:
-                head = replace(head, current=game_id)
-    return head, incomplete
-
-
-def _keep_unbroken_start(connection: sqlite3.Connection, game_id: int) -> list[str]:
-    """Drop a game's actions from its first gap on, as they mean nothing without those before them."""
-    numbered = enumerate(list(rows.read_entries(connection, game_id)))
-    lines = [entry.text for _, entry in takewhile(lambda pair: pair[0] == pair[1].number, numbered)]
-    start = game_id * rows.PLACES_PER_GAME
-    span = start + len(lines), start + rows.PLACES_PER_GAME
-    connection.execute("DELETE FROM actions WHERE place >= ? AND place < ?", span)
-    return lines
+    return all(entry.number <= head.revision + 1 for entry in entries_in(beside(path, "-wal"), Kind.TABLE))

@@ -1,6 +1,7 @@
 """What the set-up page saves."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -59,9 +60,29 @@ def load(folder: Path) -> tuple[Settings, Notice | None]:
 
 
 def save(folder: Path, settings: Settings) -> None:
+    files.make_folder(folder)
     if load(folder)[1]:
         files.copy_aside(folder / FILE_NAME, folder, "broken")
     files.write_document(folder / FILE_NAME, FORMAT, settings.to_json())
+
+
+@contextmanager
+def trying(folder: Path, settings: Settings) -> Iterator[None]:
+    """Save settings and set the old ones aside; but if the block fails, put those back, which needs no room."""
+    path = folder / FILE_NAME
+    old = files.copy_aside(path, folder, "before-restore")
+    try:
+        files.write_document(path, FORMAT, settings.to_json())
+        yield
+    except BaseException:
+        if old:
+            files.move(old, path)
+            with suppress(OSError):
+                old.parent.rmdir()
+                old.parent.parent.rmdir()
+        else:
+            path.unlink(missing_ok=True)
+        raise
 
 
 def _region(name: str, value: object) -> Region | None:

@@ -10,7 +10,11 @@ from engine import Game, action_to_json, parse_action, play
 from engine.actions import Action
 from engine.dice import NO_FACES
 from engine.state import Phase
+from pi_table.store.edits import Edits
 from pi_table.store.entries import compact
+
+MAX_GAME_LENGTH = 100_000
+"""In actions."""
 
 _SHOWN = ("phase", "players", "scores", "winners", "loser", "round")
 
@@ -25,6 +29,12 @@ class Summary:
     faces: Sequence[int] = NO_FACES
     outcome: dict[str, Any] = field(default_factory=dict)
     pending: list[dict[str, Any]] = field(default_factory=list)
+    edits: Edits = field(default_factory=Edits)
+
+    @property
+    def players(self) -> list[str]:
+        """As the history shows them, after any renaming."""
+        return [self.edits.names_of(name)[-1] for name in self.outcome["players"]]
 
     @property
     def fingerprint(self) -> tuple[int, int, int]:
@@ -41,17 +51,22 @@ class Summary:
             self,
             length=self.length + len(lines),
             digest=digest_of(lines, self.digest),
-            faces=game.camera_faces,
-            outcome={name: state[name] for name in _SHOWN} | {"computers": computers},
+            faces=list(game.camera_faces),
+            outcome={name: state[name] for name in _SHOWN} | {"computers": computers, "away": state.get("away", [])},
             pending=list(pending),
         )
 
     def to_text(self) -> str:
-        return compact(vars(self))
+        return compact(vars(self) | {"edits": vars(self.edits)})
 
     @classmethod
     def from_text(cls, text: str) -> "Summary":
-        return cls(**json.loads(text))
+        return cls.from_json(json.loads(text))
+
+    @classmethod
+    def from_json(cls, value: dict[str, Any]) -> "Summary":
+        fields: dict[str, Any] = value | {"edits": Edits(**value.get("edits", {}))}
+        return cls(**fields)
 
 
 def summarise(started: int, lines: Sequence[str], game: Game, pending: list[dict[str, Any]]) -> Summary:

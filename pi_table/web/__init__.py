@@ -1,4 +1,7 @@
-"""The dashboard and the HTTP API."""
+"""The dashboard and the HTTP API. A view parses, submits and answers.
+
+May import any package of `pi_table` but `cli`.
+"""
 
 import mimetypes
 import time

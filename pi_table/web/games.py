@@ -1,4 +1,4 @@
-"""Past games, their exports, and what they add up to. Scores are for anybody to see."""
+"""Past games, their exports, and what they add up to. Scores are for anybody to see, and for owners to tidy."""
 
 from dataclasses import asdict
 from typing import Any
@@ -6,10 +6,13 @@ from typing import Any
 from flask import Blueprint, Response, jsonify, request
 
 from engine import MalformedAction
+from engine.notation import check_names
 from pi_table.game import exports, fairness
+from pi_table.store import tidy
+from pi_table.store.edits import parse_name
 from pi_table.store.history import StoredGame
 from pi_table.store.summary import Summary, to_record
-from pi_table.web.context import query_number, site, table
+from pi_table.web.context import json_body, need_owner, query_number, site, table
 from pi_table.web.replays import json_bytes
 
 blueprint = Blueprint("games", __name__, url_prefix="/api")
@@ -21,11 +24,13 @@ _ANY_GAME = range(1, 1 << 32)
 def games() -> Response:
     history = table().store.history
     limit = query_number("limit", 20, range(1, 101))
-    found = history.games(query_number("before", _ANY_GAME[-1], _ANY_GAME), limit + 1)
+    deleted = bool(query_number("deleted", 0, range(2)))
+    found = history.games(query_number("before", _ANY_GAME[-1], _ANY_GAME), limit + 1, deleted=deleted)
     return jsonify(
         games=[_summary_to_json(game_id, summary, table().snapshot.game_id) for game_id, summary in found[:limit]],
         next=found[limit - 1][0] if len(found) > limit else None,
         total=history.count(),
+        deleted=history.count(deleted=True),
         wins=history.wins(),
     )
 
@@ -35,7 +40,7 @@ def sheet(game_id: int) -> Response:
     current = table().snapshot.game_id
 
     def build(stored: StoredGame) -> bytes:
-        game = stored.replay()
+        game = stored.replay_as_shown()
         rules = {"rules": asdict(game.state.rules)}
         return json_bytes(_summary_to_json(game_id, stored.summary, current) | rules | exports.to_sheet(game))
 
@@ -54,7 +59,7 @@ def spreadsheet(game_id: int) -> Response:
     if language not in exports.CSV_LANGUAGES:
         raise MalformedAction("bad_value", f'"lang" must be {" or ".join(exports.CSV_LANGUAGES)}.')
     response = site().replays.answer(
-        game_id, ("csv", language), lambda stored: exports.to_csv(stored.replay(), language)
+        game_id, ("csv", language), lambda stored: exports.to_csv(stored.replay_as_shown(), language)
     )
     return _download(response, "text/csv", f"game-{game_id}.csv")
 
@@ -63,6 +68,32 @@ def spreadsheet(game_id: int) -> Response:
 def resume(game_id: int) -> Response:
     table().call(lambda store: store.resume(game_id))
     return jsonify(table().view())
+
+
+@blueprint.post("/games/<int:game_id>/<any(delete, undelete):change>")
+def delete(game_id: int, change: str) -> Response:
+    table().call(lambda store: tidy.set_deleted(store, game_id, change == "delete"))
+    return jsonify({})
+
+
+@blueprint.get("/players")
+def players() -> Response:
+    need_owner()
+    return jsonify(players=table().store.history.players())
+
+
+@blueprint.post("/players/rename")
+def rename() -> Response:
+    old, new = _names("from", "to")
+    table().call(lambda store: tidy.rename(store, old, new.strip()))
+    return players()
+
+
+@blueprint.post("/players/undo-rename")
+def undo_rename() -> Response:
+    was, name = _names("from", "to")
+    table().call(lambda store: tidy.undo_rename(store, name, was))
+    return players()
 
 
 @blueprint.get("/names")
@@ -78,7 +109,17 @@ def dice_fairness() -> Response:
 
 
 def _summary_to_json(game_id: int, summary: Summary, current: int | None) -> dict[str, Any]:
-    return {"id": game_id, "started": summary.started or None, "current": game_id == current, **summary.outcome}
+    about = {"id": game_id, "started": summary.started or None, "current": game_id == current}
+    return about | {"away": [], **summary.outcome, "players": summary.players, "deleted": summary.edits.deleted}
+
+
+def _names(*fields: str) -> list[str]:
+    body = json_body()
+    check_names("A rename", body, fields)
+    for field in fields:
+        if field not in body:
+            raise MalformedAction("missing_field", f'A rename needs "{field}".', field=field)
+    return [parse_name(body[field]) for field in fields]
 
 
 def _download(response: Response, kind: str, name: str) -> Response:

@@ -5,15 +5,17 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import asdict
+from functools import partial
 from tempfile import SpooledTemporaryFile
-from typing import IO
+from typing import IO, Any
 
 from flask import Blueprint, Response, jsonify, request, send_file
 
 from engine import MalformedAction
-from pi_table.store.backup import Restore, write_backup
+from pi_table.store.backup import write_backup
 from pi_table.store.errors import explained
-from pi_table.web.context import json_body, need_owner, table, too_large
+from pi_table.store.restore import Restore
+from pi_table.web.context import json_body, need_owner, query_number, table, too_large
 from pi_table.web.guards import MAX_UPLOAD_BYTES
 
 blueprint = Blueprint("setup", __name__, url_prefix="/api")
@@ -47,6 +49,7 @@ def dismiss_notice() -> Response:
 @blueprint.get("/backup")
 def backup() -> Response:
     store = table().store
+    store.check()  # Damaged games are salvaged first, even if there is room for that only in memory.
     name = time.strftime("pi-table-%Y-%m-%d.zip", time.localtime(store.now()))
     return _zip(name, lambda file: write_backup(store.history, store.settings, file))
 
@@ -55,11 +58,17 @@ def backup() -> Response:
 def restore() -> Response:
     if (request.content_length or 0) > MAX_UPLOAD_BYTES:
         raise too_large(MAX_UPLOAD_BYTES)
+    preview = query_number("preview", 0, range(2))
+    take_settings, take_table = (bool(query_number(name, 1, range(2))) for name in ("settings", "table"))
     store = table().store
     with SpooledTemporaryFile(_IN_MEMORY_BYTES) as upload:
         with explained(store.folder):
             shutil.copyfileobj(request.stream, upload)
-        return jsonify(asdict(table().call(Restore(upload, store.history).apply)))
+        backup = Restore(upload, store.history)
+    if preview:
+        return jsonify(_preview(backup))
+    restored = table().call(partial(backup.apply, take_settings=take_settings, take_table=take_table))
+    return jsonify(added=restored.added, already_here=restored.already_here)
 
 
 @blueprint.get("/misreads")
@@ -70,6 +79,17 @@ def misreads() -> Response:
 @blueprint.get("/misreads.zip")
 def misread_pictures() -> Response:
     return _zip("pi-table-misreads.zip", table().store.misreads.write_zip)
+
+
+def _preview(backup: Restore) -> dict[str, Any]:
+    store, game = table().store, backup.on_table
+    outcome = asdict(backup.preview(store.history))
+    other_game = game if outcome.pop("current") != table().snapshot.game_id else None
+    ours, theirs = store.settings.to_json(), backup.settings.to_json()
+    return outcome | {
+        "table": other_game and other_game.outcome | {"players": other_game.players},
+        "settings": [name for name in ours if ours[name] != theirs[name]],
+    }
 
 
 def _zip(name: str, write: Callable[[IO[bytes]], object]) -> Response:

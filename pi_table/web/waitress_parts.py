@@ -46,7 +46,8 @@ class Waitress:
         self, app: Flask, listener: socket.socket, threads: int, options: list[tuple[int, int, int]], **settings: Any
     ) -> None:
         self._sockets: dict[int, Any] = {}
-        self._server: Any = create_server(app, map=self._sockets, sockets=[listener], threads=0, **settings)
+        self._server: Any  # One socket gives the plain kind of server.
+        self._server = create_server(app, map=self._sockets, sockets=[listener], threads=0, **settings)
         self._server.task_dispatcher = self._queues = _Queues(threads)
         self._server.channel_class = _Connection
         self._server.adj.socket_options = [*self._server.adj.socket_options, *options]

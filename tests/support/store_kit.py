@@ -43,10 +43,10 @@ def contents(folder):
 
 
 @contextmanager
-def no_room():
-    """The system refuses every write of this process to a file."""
+def no_room(beyond_bytes=0):
+    """The system refuses every write of this process to a file, or every one past that size."""
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
+    resource.setrlimit(resource.RLIMIT_FSIZE, (beyond_bytes, limits[1]))
     try:
         yield
     finally:

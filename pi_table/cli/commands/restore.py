@@ -7,7 +7,7 @@ from engine import Refusal
 from pi_table.config.config import default_data_dir
 from pi_table.errors import UserError
 from pi_table.store import Store, StoreError
-from pi_table.store.backup import Restore
+from pi_table.store.restore import Restore
 from pi_table.store.store import FolderInUse
 
 
@@ -31,4 +31,6 @@ def run(args: argparse.Namespace) -> int:
     except Refusal as refusal:
         raise UserError(f"{folder if isinstance(refusal, StoreError) else args.file}: {refusal.message}") from None
     print(f"Games added: {restored.added}. Already here: {restored.already_here}. No game was removed.")
+    if restored.continued:
+        print(f"Of those already here, {restored.continued} had gone further in the backup, and got its later moves.")
     return 0

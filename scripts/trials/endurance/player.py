@@ -1,4 +1,4 @@
-"""Random play, with every kind of move and of mending."""
+"""Random play, with every kind of move and of fix."""
 
 from collections.abc import Iterable, Iterator
 from random import Random

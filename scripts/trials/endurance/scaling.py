@@ -1,9 +1,11 @@
 """Times starting, acting and the history with few and many stored games, and a short and a very long game."""
 
 import argparse
+import sqlite3
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
 from random import Random
@@ -14,7 +16,7 @@ from flask.testing import FlaskClient
 
 from engine import parse_action, play
 from pi_table.config.config import load_config
-from pi_table.store import Store
+from pi_table.store import Store, rows
 from pi_table.store.summary import Summary, replay, summarise, to_line
 from pi_table.web import create_app
 from pi_table.writer.table import Table
@@ -24,10 +26,23 @@ from scripts.trials.endurance.player import Json, random_game
 HISTORY_ROUTES = ("/api/games", "/api/games/1", "/api/names", "/api/fairness")
 
 
-def whole_games(count: int) -> list[tuple[Summary, list[str], bool]]:
+def whole_games(count: int) -> list[tuple[Summary, list[str]]]:
     """Ten played games over and over, so that the first and the last are the same whatever the count."""
-    played = [_stored([action for action, _ in random_game(Random(seed))]) for seed in range(10)]
+    played = [stored_game([action for action, _ in random_game(Random(seed))]) for seed in range(10)]
     return list(islice(cycle(played), count))
+
+
+def add_games(store: Store, games: list[tuple[Summary, list[str]]]) -> None:
+    """In one write, with their second copies. The last is left on the table."""
+
+    def add(connection: sqlite3.Connection, head: rows.Head) -> rows.Head:
+        for summary, lines in games:
+            head = replace(head, current=rows.next_game_id(connection))
+            head = rows.write_game(connection, head, head.current, summary, lines)
+        return head
+
+    store.change_history(add)
+    store.catch_up()
 
 
 def long_game(length: int) -> list[Json]:
@@ -55,7 +70,7 @@ def table_on(folder: Path) -> Iterator[FlaskClient]:
 def time_history(folder: Path, games: int) -> dict[str, float]:
     stored = whole_games(games)
     with Store(folder) as store:
-        store.add_games(lambda: stored, None)
+        add_games(store, stored)
     times = {"MB on disk": (folder / "table.db").stat().st_size / 1e6, "start, ms": _cpu_ms(lambda: _start(folder), 15)}
     with table_on(folder) as client:
         times["history, ms"] = _cpu_ms(lambda: [_send(client, route) for route in HISTORY_ROUTES], 30)
@@ -65,9 +80,9 @@ def time_history(folder: Path, games: int) -> dict[str, float]:
 
 
 def time_long_game(folder: Path, length: int) -> dict[str, float]:
-    stored = _stored(long_game(length))
+    stored = stored_game(long_game(length))
     with Store(folder) as store:
-        store.add_games(lambda: [stored], None)
+        add_games(store, [stored])
     times = {"replay, ms": _cpu_ms(lambda: replay(stored[1]), 5), "start, ms": _cpu_ms(lambda: _start(folder), 5)}
     with table_on(folder) as client:
 
@@ -93,9 +108,9 @@ def main() -> None:
             print(f"{size:6} {unit}: {'; '.join(figures)}", flush=True)
 
 
-def _stored(actions: list[Json]) -> tuple[Summary, list[str], bool]:
+def stored_game(actions: list[Json]) -> tuple[Summary, list[str]]:
     lines = [to_line(parse_action(action)) for action in actions]
-    return summarise(int(time.time()), lines, replay(lines), []), lines, True
+    return summarise(int(time.time()), lines, replay(lines), []), lines
 
 
 def _start(folder: Path) -> None:

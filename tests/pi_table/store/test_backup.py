@@ -2,13 +2,16 @@
 
 import io
 import zipfile
+from contextlib import closing
 from random import Random
 
 import pytest
 
 from pi_table.cli import main
-from pi_table.store import Settings, Store
-from tests.support.store_kit import OPENED, commit, commit_games, no_room, records
+from pi_table.store import Settings, Store, backup_file
+from pi_table.store.restore import Restore
+from tests.support.store_kit import NEW, OPENED, codes, commit, commit_games, no_room, records
+from tests.support.table_kit import Kit
 from tests.support.web_kit import app_of, refusal
 
 
@@ -30,8 +33,8 @@ def other(tmp_path_factory):
         return (folder / "b.zip").read_bytes(), records(store)
 
 
-def restore(client, content):
-    return client.post("/api/restore", data=content, content_type="application/zip")
+def restore(client, content, **choices):
+    return client.post("/api/restore", query_string=choices, data=content, content_type="application/zip")
 
 
 def repacked(backup, changes):
@@ -70,14 +73,134 @@ def test_restoring_twice_adds_nothing_twice(kit, client, other):
     assert (kit.store.history.wins(), kit.store.history.count(), kit["game"]) == (wins, 4, 1)
 
 
-def test_a_game_that_went_on_after_the_backup_is_kept_both_ways(kit, client):
+def finish(kit):
+    """Boris goes past -21."""
+    while kit["phase"] != "over":
+        kit.turn(*((6, 6, 2, 3, 4) if kit["active"] else (1, 1, 2, 3, 4)))
+
+
+def test_a_half_played_copy_of_a_game_that_was_finished_since_cannot_win_again(kit, client):
     kit.start("Anna", "Boris")
-    kit.turn(5, 5, 5, 1, 2)
     backup = client.get("/api/backup").data
-    kit.turn(6, 6, 6, 1, 2)
-    restore(client, backup)
-    assert kit["scores"] == [5, 0]
-    assert [game["scores"] for game in client.get("/api/games").json["games"]] == [[5, 0], [5, 6]]
+    finish(kit)
+    assert restore(client, backup).json == {"added": 0, "already_here": 1}
+    assert (kit["phase"], kit.store.history.count(), kit.store.history.wins()[0]["wins"]) == ("over", 1, 1)
+
+
+def test_a_game_that_went_further_in_the_backup_is_continued_and_not_added(kit, client, tmp_path):
+    kit.start("Anna", "Boris")
+    early = client.get("/api/backup").data
+    finish(kit)
+    with closing(Kit(tmp_path / "second")) as second:
+        there = app_of(second).test_client()
+        restore(there, early)
+        assert restore(there, client.get("/api/backup").data, preview=1).json["continued"] == 1
+        restore(there, client.get("/api/backup").data)
+        assert (records(second.store), second.store.history.wins()) == (records(kit.store), kit.store.history.wins())
+        assert second["phase"] == "over"
+
+
+def test_a_game_that_was_played_on_in_two_ways_is_kept_both_ways(kit, client, tmp_path):
+    kit.start("Anna", "Boris")
+    with closing(Kit(tmp_path / "second")) as second:
+        there = app_of(second).test_client()
+        restore(there, client.get("/api/backup").data)
+        kit.turn(5, 5, 5, 1, 2)
+        second.turn(6, 6, 6, 1, 2)
+        restore(client, there.get("/api/backup").data)
+    assert [game["scores"] for game in client.get("/api/games").json["games"]] == [[6, 0], [5, 0]]
+
+
+def test_two_restores_at_once_store_each_game_once(kit, other):
+    both = [Restore(io.BytesIO(other[0]), kit.store.history) for _ in range(2)]
+    assert [kit.table.call(one.apply).added for one in both] == [3, 0]
+    assert records(kit.store) == other[1]
+
+
+@pytest.mark.parametrize("room", [0, 1000, 30_000], ids=["none", "for the settings", "for some games"])
+@pytest.mark.parametrize("has_settings", [True, False])
+def test_a_restore_that_runs_out_of_room_changes_nothing(kit, client, other, room, has_settings):
+    kit.start("Chloé", "Dima")
+    if has_settings:
+        client.post("/api/settings", json={"sounds": False})
+    before = kit["revision"], records(kit.store), kit.store.settings
+    with no_room(room):
+        assert refusal(restore(client, other[0]))[0] == 409
+    assert (kit["revision"], records(kit.store), kit.store.settings) == before
+    kit.restart()
+    assert (kit["revision"], records(kit.store), kit.store.settings) == before
+    assert not list(kit.folder.glob("set-aside/*/*"))
+
+
+def test_a_preview_says_what_the_file_holds_and_a_restore_can_leave_the_table_as_it_is(kit, client, other):
+    kit.start("Chloé", "Dima")
+    revision = kit["revision"]
+    seen = restore(client, other[0], preview=1).json
+    assert (seen["added"], seen["table"]["players"], seen["settings"]) == (3, ["Anna", "Борис"], ["region"])
+    assert kit["revision"] == revision
+    assert restore(client, other[0], settings=0, table=0).json == {"added": 3, "already_here": 0}
+    assert (kit["players"], kit.store.settings, kit.store.history.count()) == (["Chloé", "Dima"], Settings(), 4)
+
+
+HANDLINGS = {
+    "in a folder": lambda name, text: {f"Моя копия/{name}": text, f"__MACOSX/Моя копия/._{name}": "\0\5"},
+    "backslashes": lambda name, text: {f"copy/{name}".replace("/", "\\"): text, "Thumbs.db": "x"},
+    "from a shell": lambda name, text: {f"./{name}": text, "./games/.DS_Store": "x"},
+    "Notepad": lambda name, text: {name: "\ufeff" + text.replace("\n", "\r\n\r\n")},
+    "UTF-16": lambda name, text: {name: text.encode("utf-16")},
+    "pretty": lambda name, text: {name: text.replace('{"type"', '{\n  "type"')},
+}
+
+
+@pytest.mark.parametrize("handling", HANDLINGS)
+def test_a_backup_that_was_unpacked_and_zipped_again_restores_like_the_original(kit, client, other, handling):
+    changes = {}
+    with zipfile.ZipFile(io.BytesIO(other[0])) as archive:
+        for name in archive.namelist():
+            changes |= {name: None} | HANDLINGS[handling](name, archive.read(name).decode())
+    assert restore(client, repacked(other[0], changes)).json == {"added": 3, "already_here": 0}
+    assert records(kit.store) == other[1]
+    assert restore(client, other[0]).json == {"added": 0, "already_here": 3}
+
+
+def test_peoples_own_rezipped_backups_hold_the_same_games(kit, client, shared):
+    names = ["rezipped-folder", "rezipped-backslash", "record-with-bom", "record-with-blank-line"]
+    answers = [restore(client, (shared / "files" / f"{name}.zip").read_bytes()).json for name in names]
+    assert answers == [{"added": 3, "already_here": 0}] + [{"added": 0, "already_here": 3}] * 3
+
+
+def test_a_game_longer_than_the_limit_is_refused(kit, client, other, monkeypatch):
+    monkeypatch.setattr(backup_file, "MAX_GAME_LENGTH", longest := max(map(len, other[1].values())) - 1)
+    assert f"at most {longest} actions" in restore(client, other[0]).json["error"]["details"]["cause"]
+    monkeypatch.setattr(backup_file, "MAX_GAME_LENGTH", longest + 1)
+    assert restore(client, other[0]).json["added"] == 3
+
+
+def test_the_second_folder_keeps_the_latest_backups_and_none_of_another_history_is_pushed_out(tmp_path):
+    (stick := tmp_path / "stick").mkdir()
+    for folder, date, games in (("old", 100, 1), ("new", 200, 7), ("new", 200, 0)):
+        with Store(tmp_path / folder, backup_folder=stick) as store:
+            store.now = lambda date=date: date
+            for _ in range(games):
+                commit(store, *OPENED)
+                store.catch_up()
+                commit(store, NEW)
+                store.catch_up()
+    old, new = (sorted(stick.glob(f"pi-table-{date}-*.zip")) for date in (100, 200))
+    assert (len(old) > 0, len(new)) == (True, 5)
+    assert main(["restore", str(new[-1]), "--data", str(tmp_path / "restored")]) == 0
+    with Store(tmp_path / "restored") as store:
+        assert store.history.count() == 14
+
+
+def test_a_missing_stick_is_a_notice_until_it_is_back(tmp_path):
+    with Store(tmp_path / "data", backup_folder=tmp_path / "stick") as store:
+        commit_games(store, 1)
+        store.catch_up()
+        assert (codes(store), (tmp_path / "stick").exists()) == (["backup_failed"], False)
+        (tmp_path / "stick").mkdir()
+        store.catch_up()
+        assert (codes(store), len(list((tmp_path / "stick").iterdir()))) == ([], 1)
 
 
 def test_the_backup_of_an_empty_table_leaves_the_game_on_the_table(kit, client):
@@ -113,16 +236,17 @@ def test_the_command_saves_the_games_of_a_table_that_cannot_write(tmp_path):
     ("changes", "code", "words"),
     [
         ({"backup.json": None}, "bad_backup", "no backup.json"),
-        ({"backup.json": '{"format": 2}'}, "newer_format", "newer release"),
+        ({"backup.json": '{"format": 3}'}, "newer_format", "newer release"),
         ({"backup.json": '{"format": 1, "games": [{"id": []}]}'}, "bad_backup", "backup.json is broken"),
         ({"settings.json": '{"format": 1, "sounds": 3}'}, "bad_backup", "settings.json"),
+        ({"backup.json": None, "a/backup.json": "{}", "b/backup.json": "{}"}, "bad_backup", "several backups"),
         ({"games/000003.jsonl": None}, "bad_backup", "000003"),
         ({"games/000003.jsonl": ""}, "bad_backup", "empty"),
         ({"games/000003.jsonl": '{"type": "stand"}'}, "bad_backup", "000003.jsonl:1"),
         ({"games/000003.jsonl": '{"type": "new", "players": ["A", "B"]}\n{"type": "pass"}'}, "bad_backup", "shop"),
         ({"games/000003.jsonl": " " * (17 << 20)}, "bad_backup", "too large"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_bad_backup_is_refused_whole(kit, client, other, changes, code, words):
     response = restore(client, repacked(other[0], changes))

@@ -12,7 +12,7 @@ import pytest
 
 from pi_table.cli import main
 from pi_table.store import Settings
-from tests.support.store_kit import codes
+from tests.support.store_kit import codes, no_room
 from tests.support.table_kit import Kit
 
 FIXTURES = Path(__file__).parents[2] / "fixtures" / "format-1"
@@ -45,6 +45,8 @@ def test_the_data_folder_opens_and_its_game_goes_on(folder):
     with closing(Kit(folder)) as kit:
         assert_whole(kit)
         assert kit.store.devices.find("the-fixtures-tablet").name == "Планшет"
+        assert not kit.store.devices.find("the-fixtures-tablet").guest
+        assert kit.store.devices.code(guest=True) != "12345678"
         assert kit.store.devices.is_code("12345678")
         assert kit["question"]["dice"] == [1, 3, 3, 3, 6]
         assert kit.act("answer")["points"] == 3
@@ -55,6 +57,25 @@ def test_the_database_can_be_salvaged(folder):
         database.write(bytes(100))
     with closing(Kit(folder)) as kit:
         kit.store.dismiss("database_damaged")
+        assert_whole(kit)
+
+
+def test_its_finished_game_gets_a_second_copy_at_the_first_start(folder):
+    with closing(Kit(folder)) as kit:
+        record = kit.store.history.game(1).lines
+    (folder / "table.db").write_bytes(b"")
+    with closing(Kit(folder)) as kit:
+        assert kit.store.history.game(1).lines == record
+
+
+def test_a_migration_that_finds_no_room_leaves_the_games_to_be_read_and_is_done_later(folder):
+    before = (folder / "table.db").read_bytes()
+    with no_room():
+        kit = Kit(folder)
+        seen = kit["scores"], len(kit.store.history.wins()), (folder / "table.db").read_bytes()
+    with closing(kit):
+        assert seen == ([8, 2], 2, before)
+        kit.store.catch_up()
         assert_whole(kit)
 
 

@@ -1,16 +1,19 @@
 """A damaged database is set aside as it is, and what can be saved is saved."""
 
+import io
 import shutil
 import sqlite3
+import zipfile
 from contextlib import closing
 from pathlib import Path
 from random import Random
 
 import pytest
 
-from pi_table.store import Store, files
-from pi_table.store import store as store_module
+from pi_table.store import Store, database, files, live
 from tests.support.store_kit import OPENED, codes, commit, commit_games, no_room, records, throw
+from tests.support.table_kit import Kit
+from tests.support.web_kit import app_of, refusal
 
 PAGE = 4096
 
@@ -21,6 +24,7 @@ class Original:
             commit_games(store, 6)
         with Store(folder / "clean") as store:
             commit(store, *OPENED, throw(5, 5, 5, 1, 2, by="camera"))
+            store.catch_up()
             self.records, self.wins, self.revision = records(store), store.history.wins(), store.revision
             shutil.copytree(folder / "clean", folder / "killed")
         self.folder = folder
@@ -43,6 +47,7 @@ def overwrite(path, offset, content):
 
 def test_a_lost_header_and_lost_index_pages_cost_no_action(original, tmp_path):
     path = original.copy("clean", tmp_path)
+    shutil.rmtree(tmp_path / "records")
     overwrite(path, 0, Random(1).randbytes(2 * PAGE))
     damaged = path.read_bytes()
     with Store(tmp_path) as store:
@@ -123,7 +128,7 @@ def test_a_second_damage_does_not_overwrite_the_first(tmp_path):
 
 
 @pytest.mark.parametrize("seed", range(40))
-def test_any_damage_leaves_a_playable_table_and_invents_nothing(original, tmp_path, seed):
+def test_any_damage_leaves_a_playable_table_with_every_finished_game_and_invents_nothing(original, tmp_path, seed):
     random = Random(seed)
     path = original.copy(random.choice(["clean", "killed"]), tmp_path)
     size = path.stat().st_size
@@ -140,7 +145,7 @@ def test_any_damage_leaves_a_playable_table_and_invents_nothing(original, tmp_pa
             assert (tmp_path / "set-aside/damaged-1/table.db").read_bytes() == damaged
         else:
             assert saved == original.records
-        assert seed % 4 == 0 or sum(saved.get(game) == lines for game, lines in original.records.items()) >= 4
+        assert all(saved[game] == original.records[game] for game in range(1, 7))
         commit(store, *OPENED)
 
 
@@ -159,27 +164,43 @@ def test_a_power_cut_in_the_middle_of_a_salvage_loses_nothing(original, tmp_path
         patch.setattr(files, "move", move_until_the_cut)
         Store(tmp_path)
     with Store(tmp_path) as store:
-        assert records(store) == original.records | {1: original.records[1][:9]}
+        assert records(store) == original.records
         assert codes(store) == ["database_damaged"]
     assert [path.read_bytes() for path in tmp_path.glob("set-aside/*/table.db")] == [damaged]
 
 
-def test_damage_on_a_full_disk_is_left_alone_until_there_is_room(original, tmp_path):
+def test_damage_on_a_full_disk_is_left_alone_and_salvaged_as_soon_as_there_is_room(original, tmp_path):
     path = original.copy("clean", tmp_path)
-    overwrite(path, 0, b"x" * 100)
-    damaged = path.read_bytes()
+    path.write_bytes(damaged := path.read_bytes()[: 2 * PAGE])
     with no_room():
-        store = Store(tmp_path)
-    with store:
-        assert (path.read_bytes(), store.load_current()) == (damaged, None)
-        assert "damaged" in codes(store)
-        commit(store, *OPENED)
-        assert codes(store) == ["database_damaged"]
-        assert records(store) == original.records | {8: original.records[7][:3]}
+        kit = Kit(tmp_path)
+        backup = app_of(kit).test_client().get("/api/backup").data
+        assert (path.read_bytes(), "damaged" in codes(kit.store)) == (damaged, True)
+    with closing(kit):
+        finished = {game: original.records[game] for game in range(1, 7)}
+        with zipfile.ZipFile(io.BytesIO(backup)) as archive:
+            assert {game: archive.read(f"games/{game:06}.jsonl").decode().splitlines() for game in finished} == finished
+        kit.store.catch_up()
+        assert (codes(kit.store), records(kit.store)) == (["database_damaged"], finished)
+        assert (tmp_path / "set-aside/damaged-1/table.db").read_bytes() == damaged
 
 
-def test_damage_deep_in_a_long_history_is_mended_while_the_game_goes_on(original, tmp_path, monkeypatch):
-    monkeypatch.setattr(store_module, "CHECK_AT_START_BYTES", 0)
+def test_games_that_cannot_be_read_are_never_given_as_an_empty_backup(original, tmp_path, monkeypatch):
+    def refuse(*_):
+        raise sqlite3.OperationalError("unable to open database file")
+
+    original.copy("clean", tmp_path)
+    with monkeypatch.context() as patch:
+        patch.setattr(database, "_connect", refuse)
+        kit = Kit(tmp_path)
+        assert refusal(app_of(kit).test_client().get("/api/backup")) == (409, "disk_error")
+    with closing(kit):
+        kit.store.catch_up()
+        assert (codes(kit.store), kit.store.load_current().id) == ([], 7)
+
+
+def test_damage_deep_in_a_long_history_is_fixed_while_the_game_goes_on(original, tmp_path, monkeypatch):
+    monkeypatch.setattr(live, "CHECK_AT_START_BYTES", 0)
     path = original.copy("clean", tmp_path)
     path.write_bytes(path.read_bytes().replace(b"@action 1 9 ", b"@action 1 8 "))
     damaged = path.read_bytes()
@@ -192,7 +213,11 @@ def test_damage_deep_in_a_long_history_is_mended_while_the_game_goes_on(original
         assert (tmp_path / "set-aside/damaged-1/table.db").read_bytes() == damaged
         commit(store, throw(1, 1, 2, 3, 4))
     with Store(tmp_path) as store:
-        assert (store.load_current().length, len(records(store)[1]), store.history.count()) == (6, 9, 7)
+        assert (store.load_current().length, len(records(store)[1]), store.history.count()) == (
+            6,
+            len(original.records[1]),
+            7,
+        )
 
 
 def test_the_game_on_the_table_outlives_its_deleted_folder(tmp_path):
@@ -205,8 +230,8 @@ def test_the_game_on_the_table_outlives_its_deleted_folder(tmp_path):
         assert store.load_current().length == 4
 
 
-def test_damage_that_a_write_runs_into_is_mended_and_the_write_goes_through(original, tmp_path, monkeypatch):
-    monkeypatch.setattr(store_module, "CHECK_AT_START_BYTES", 0)
+def test_damage_that_a_write_runs_into_is_fixed_and_the_write_goes_through(original, tmp_path, monkeypatch):
+    monkeypatch.setattr(live, "CHECK_AT_START_BYTES", 0)
     path = original.copy("clean", tmp_path)
     with closing(sqlite3.connect(path)) as connection:
         (page,) = connection.execute("SELECT rootpage FROM sqlite_schema WHERE name = 'players_by_wins'").fetchone()

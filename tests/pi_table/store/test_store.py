@@ -3,6 +3,7 @@
 import json
 import shutil
 import sqlite3
+import threading
 import time
 from contextlib import closing
 
@@ -11,7 +12,7 @@ import pytest
 from engine import Refusal
 from pi_table.errors import UserError
 from pi_table.store import Settings, Store, StoreError, database, in_use, misreads
-from scripts.trials.endurance.scaling import long_game, whole_games
+from scripts.trials.endurance.scaling import add_games, long_game, whole_games
 from tests.support.store_kit import NEW, OPENED, codes, commit, contents, no_room, records, throw
 
 
@@ -65,7 +66,7 @@ def test_a_newer_database_is_refused_untouched(store, tmp_path, closed_cleanly):
     commit(store, *OPENED)
     store.close()
     with closing(sqlite3.connect(store.folder / "table.db")) as newer:
-        newer.executescript("PRAGMA user_version = 2; DROP TABLE head")
+        newer.executescript("PRAGMA user_version = 3; DROP TABLE head")
         shutil.copytree(store.folder, tmp_path / "cut")
     folder = store.folder if closed_cleanly else tmp_path / "cut"
     before = contents(folder)
@@ -155,17 +156,17 @@ def test_the_work_of_a_commit_or_of_the_history_does_not_grow(tmp_path, monkeypa
 
     def counted(*arguments):
         connection = connect(*arguments)
-        connection.set_progress_handler(lambda: steps.append(1), 1)
+        connection.set_progress_handler(lambda: steps.append(threading.current_thread().name), 1)
         return connection
 
     def steps_with(games, length):
         with Store(tmp_path / str(games)) as store:
-            store.add_games(lambda: whole_games(games), None)
+            add_games(store, whole_games(games))
             commit(store, *long_game(length))
             steps.clear()
             commit(store, {"type": "undo"}, NEW)
             store.history.games(1 << 30, 5), store.history.wins(), store.history.faces(), store.history.names()
-            return len(steps)
+            return steps.count("MainThread")
 
     monkeypatch.setattr(database, "_connect", counted)
     assert 0 < steps_with(200, 200) <= 1.1 * steps_with(10, 10)
@@ -212,6 +213,15 @@ def test_settings_that_cannot_be_saved_stay_as_they_were(store):
     with no_room(), pytest.raises(Refusal, match="disk is full"):
         store.save_settings(Settings())
     assert (store.settings.sounds, contents(store.folder)) == (False, before)
+
+
+def test_drafts_that_a_kill_left_behind_are_removed_at_the_next_start(tmp_path):
+    drafts = [tmp_path / place / ".k1ll3d.part" for place in (".", "pairing", "misreads", "records")]
+    for path in (*drafts, tmp_path / "film.part"):
+        path.parent.mkdir(exist_ok=True)
+        path.write_text("{")
+    Store(tmp_path).close()
+    assert list(tmp_path.rglob("*.part")) == [tmp_path / "film.part"]
 
 
 def test_misread_pictures_are_kept_with_both_readings_under_a_cap(store, monkeypatch):

@@ -3,11 +3,13 @@
 import csv
 import io
 import json
+from contextlib import closing
 
 import pytest
 
 from pi_table.cli import main
 from tests.support.store_kit import commit_games
+from tests.support.table_kit import Kit
 from tests.support.web_kit import app_of, device, refusal
 
 
@@ -117,6 +119,114 @@ def test_an_unfinished_game_is_kept_under_a_new_one_and_can_be_resumed(kit, clie
     state = client.post("/api/games/1/resume", json={}).json
     assert (state["game"], state["scores"], state["revision"]) == (1, [4, -4], stale + 1)
     assert kit.act("undo")["scores"] == [5, 0]
+
+
+def wins_of(client):
+    return {player["name"]: (player["wins"], player["played"]) for player in client.get("/api/games").json["wins"]}
+
+
+def rename(client, old, new, route="rename"):
+    return client.post(f"/api/players/{route}", json={"from": old, "to": new})
+
+
+def test_case_and_spaces_do_not_make_another_player_but_a_computer_is_one(kit, client):
+    win(kit, "Анна Ли", "Robot")
+    win(kit, "анна  ли ", "Robot", computers=[None, "easy"])
+    wins = [(player["name"], player["played"], player["computer"]) for player in client.get("/api/games").json["wins"]]
+    assert sorted(wins) == [("Robot", 1, False), ("Robot", 1, True), ("Анна Ли", 2, False)]
+    assert client.get("/api/names").json["names"] == ["Анна Ли", "Robot"]
+
+
+def test_a_merge_reaches_all_of_the_history_but_no_record_and_can_be_taken_back(kit, client):
+    win(kit, "Ana", "Boris")
+    win(kit, "Boris", "anna")
+    record = client.get("/api/games/1.jsonl").data
+    assert client.get("/api/games/1").json["players"] == ["Ana", "Boris"]
+
+    players = rename(client, "ANA", "Anna").json["players"]
+    assert {player["name"]: player["was"] for player in players} == {"Anna": ["Ana"], "Boris": []}
+    assert wins_of(client) == {"Anna": (1, 2), "Boris": (1, 2)}
+    assert client.get("/api/games/1").json["players"] == ["Anna", "Boris"]
+    assert '"Ana"' not in client.get("/api/games/1.csv").text
+    assert client.get("/api/games/1.jsonl").data == record
+
+    rename(client, "Ana", "Anna", "undo-rename")
+    assert wins_of(client) == {"Ana": (1, 1), "anna": (0, 1), "Boris": (1, 2)}
+
+
+def test_renames_are_taken_back_one_at_a_time_and_names_can_be_swapped(kit, client):
+    win(kit, "Anna", "Boris")
+    for old, new in (("Anna", "x"), ("Boris", "Anna"), ("x", "Boris")):
+        rename(client, old, new)
+    assert wins_of(client) == {"Boris": (1, 1), "Anna": (0, 1)}
+    rename(client, "x", "Boris", "undo-rename")
+    assert wins_of(client) == {"x": (1, 1), "Anna": (0, 1)}
+
+
+@pytest.mark.parametrize(
+    ("body", "answer"),
+    [
+        ({"from": "Nobody", "to": "Anna"}, (404, "no_such_player")),
+        ({"from": "Anna", "to": " "}, (400, "bad_name")),
+        ({"from": "Anna", "to": "x" * 65}, (400, "bad_name")),
+        ({"from": ["Anna"], "to": "Ana"}, (400, "bad_name")),
+        ({"from": "Anna"}, (400, "missing_field")),
+    ],
+)
+def test_a_bad_rename_changes_nothing(kit, client, body, answer):
+    revision = kit.act("new", players=["Anna", "Boris"])["revision"]
+    assert refusal(client.post("/api/players/rename", json=body)) == answer
+    assert kit["revision"] == revision
+
+
+def test_a_deleted_game_leaves_the_list_the_wins_the_names_and_the_fairness_test_and_comes_back(kit, client):
+    def history():
+        return [client.get(f"/api/{route}").json for route in ("games", "names", "fairness")]
+
+    kit.start("Chloé", "Dima")
+    kit.sees(6, 6, 6, 1, 2)
+    win(kit, "Anna", "Boris")
+    before = history()
+    for game in (1, 2, 2):
+        assert client.post(f"/api/games/{game}/delete", json={}).status_code == 200
+    games, names, fairness = history()
+    assert (games["games"], games["total"], games["wins"], names["names"], fairness["total"]) == ([], 0, [], [], 0)
+    assert [game["id"] for game in client.get("/api/games?deleted=1").json["games"]] == [2, 1]
+    for game in (1, 2):
+        client.post(f"/api/games/{game}/undelete", json={})
+    assert (history(), before[2]["total"]) == (before, 5)
+    assert refusal(client.post("/api/games/3/delete", json={})) == (404, "no_such_game")
+
+
+def test_a_deleted_game_that_is_played_on_is_in_the_history_again(kit, client):
+    kit.start("Anna", "Boris")
+    client.post("/api/games/1/delete", json={})
+    kit.throw(5, 5, 5, 1, 2)
+    assert client.get("/api/games").json["total"] == 1
+
+
+def test_renames_and_deletions_survive_a_restore_either_way_and_the_loss_of_the_database(kit, client, tmp_path):
+    win(kit, "Ana", "Boris")
+    win(kit, "Test", "Test 2")
+    before = client.get("/api/backup").data
+    rename(client, "Ana", "Anna")
+    client.post("/api/games/2/delete", json={})
+    after, tidy = client.get("/api/backup").data, {"Anna": (1, 1), "Boris": (0, 1)}
+
+    for number, backups in enumerate(([after], [before, after], [after, before])):
+        with closing(Kit(tmp_path / str(number))) as other:
+            there = app_of(other).test_client()
+            for backup in backups:
+                there.post("/api/restore", data=backup, content_type="application/zip")
+            assert wins_of(there) == tidy
+            rename(there, "Ana", "Anna", "undo-rename")
+            there.post("/api/games/2/undelete", json={})
+            assert set(wins_of(there)) == {"Ana", "Boris", "Test", "Test 2"}
+
+    kit.store.close()
+    (kit.folder / "table.db").unlink()
+    kit.restart()
+    assert wins_of(app_of(kit).test_client()) == tidy
 
 
 @pytest.mark.parametrize("path", ["0", "9", "9.csv", "9.jsonl", "9" * 30])
