@@ -32,11 +32,16 @@ class Frame:
 
 @dataclass(frozen=True)
 class CameraTuning:
-    """How a live camera is run. `mains_hz` is 50 or 60, or 0 for no guard against flickering lamps."""
+    """How a live camera is run. `mains_hz` is 50 or 60, or 0 for no guard against flickering lamps.
+
+    `focus_cm` fixes a Pi camera's focus, and `webcam_focus` a webcam's, in the webcam's own steps.
+    """
 
     fps: int = 15
     mains_hz: int = 50
     lock_exposure: bool = True
+    focus_cm: int | None = None
+    webcam_focus: int | None = None
 
 
 class Camera(Protocol):

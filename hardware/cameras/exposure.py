@@ -53,5 +53,9 @@ class Exposure:
         elif not differs(brightness(frame), self._level, CHANGED_RATIO):
             self._since = None
         elif waited >= CHANGED_SECONDS:
-            self._unlock()
-            self._locked, self._level, self._since = False, None, None
+            self.meter()
+
+    def meter(self) -> None:
+        """Hand the exposure back to the camera, until it has metered again."""
+        self._unlock()
+        self._locked, self._level, self._since = False, None, None

@@ -2,11 +2,12 @@
 
 import logging
 import threading
-from collections import deque
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass
 from typing import Literal
 
+from hardware.cameras.backlog import Backlog
 from hardware.cameras.camera import Camera, Frame, VideoFile
 from hardware.clock import Clock
 from hardware.errors import CameraError
@@ -20,10 +21,6 @@ GIVE_UP_READING_SECONDS = 3.5
 """After a stall has been reported."""
 OPEN_AGAIN_SECONDS = 60.0
 MOST_THREADS = 4  # A thread that hangs in a driver cannot be killed, so they must not pile up.
-VIDEO_QUEUE_BYTES = 32 << 20
-VIDEO_LATE_SECONDS = 2.0
-VIDEO_THINNED_SECONDS = 0.095
-"""A late video is thinned to frames that are at least this far apart."""
 
 
 @dataclass(frozen=True)
@@ -42,13 +39,20 @@ _SLOW_START = CameraStatus("failed", "camera_slow_start", "The camera is slow to
 class CameraFeed:
     """The frames of a camera that is opened again whenever it fails.
 
-    A live camera gives only its newest frame. A video's frames wait in a short queue, so that a reader that is busy
-    for a moment loses none. A hang is noticed by whoever calls `status` or `next_frame`, so it shows even when the
-    driver never returns.
+    The camera never waits for the reader: see `Backlog`. A hang is noticed by whoever calls `status` or `next_frame`,
+    so it shows even when the driver never returns.
     """
 
-    def __init__(self, open: Callable[[], Camera], clock: Clock, *, retry_seconds: float = 1.0) -> None:
-        self._open, self._clock, self._retry_seconds = open, clock, retry_seconds
+    def __init__(
+        self,
+        open: Callable[[], Camera],
+        clock: Clock,
+        *,
+        retry_seconds: float = 1.0,
+        rotation: Callable[[], int] = lambda: 0,
+    ) -> None:
+        """`rotation` gives the degrees by which to turn each picture clockwise: 0, 90, 180 or 270."""
+        self._open, self._clock, self._retry_seconds, self._rotation = open, clock, retry_seconds, rotation
         self._changed = threading.Condition()
         self._closed = False
         self._threads: list[threading.Thread] = []
@@ -56,12 +60,12 @@ class CameraFeed:
         self._choice = 0  # Rises with each `reopen`.
         self._status = CameraStatus("starting")
         self._waiting_since: float | None = None
-        self._unseen: deque[tuple[Frame, int]] = deque()
-        self._run, self._in_run = 0, False
+        self._unseen = Backlog()
+        self._run = 0
+        self._run_rotation: int | None = None  # None between runs.
         self.camera: Camera | None = None
         """The camera that is open now."""
-        self.name = ""
-        """The name of the camera that was opened last."""
+        self.opened_last: Camera | None = None
 
     def start(self) -> None:
         """Begin opening the camera. Returns at once."""
@@ -90,13 +94,12 @@ class CameraFeed:
     def next_frame(self, timeout: float) -> tuple[Frame, int] | None:
         """The next frame, and its run; or None after `timeout` seconds.
 
-        The run rises whenever pictures were lost to a fault: whatever happened in between was not seen.
+        The run rises whenever a picture does not follow from the one before: after a fault, or with another view.
         """
         with self._changed:
             self._notice_hang()
             self._changed.wait_for(lambda: self._unseen or self._closed, timeout)
-            self._changed.notify_all()
-            return self._unseen.popleft() if self._unseen else None
+            return self._unseen.take()
 
     def status(self) -> CameraStatus:
         """How the camera is now. Cheap, and never waits for the camera."""
@@ -175,42 +178,52 @@ class CameraFeed:
         with self._changed:
             if self._closed or choice != self._choice or self.camera is not None:
                 return False
-            self._in_charge, self.camera, self._in_run = threading.current_thread(), camera, False
-            self.name = camera.name
+            self._in_charge, self.camera, self._run_rotation = threading.current_thread(), camera, None
+            self.opened_last = camera
             self._waiting_since = None if isinstance(camera, VideoFile) else self._clock()
             if self._status == _SLOW_START:
                 self._status = CameraStatus("starting")
             return True
 
     def _publish(self, frame: Frame, choice: int) -> bool:
+        rotation = self._rotation()
+        frame = _turned(frame, rotation)
         with self._changed:
-            is_video = isinstance(self.camera, VideoFile)
-            wanted = self._wait_for_room(frame) if is_video else True
             if not self._is_in_charge() or choice != self._choice:
                 return False
             now = self._clock()
-            if not self._in_run or (self._waiting_since is not None and now - self._waiting_since >= STALLED_SECONDS):
-                self._run, self._in_run = self._run + 1, True
-            if not is_video:
-                self._waiting_since = now
-                self._unseen.clear()
-            if wanted:
-                self._unseen.append((frame, self._run))
+            stalled = self._waiting_since is not None and now - self._waiting_since >= STALLED_SECONDS
+            if stalled or rotation != self._run_rotation:
+                self._run, self._run_rotation = self._run + 1, rotation
+            self._waiting_since = None if isinstance(self.camera, VideoFile) else now
+            self._unseen.put(frame, self._run)
             self._report(CameraStatus("ok"))
             self._changed.notify_all()
             return True
-
-    def _wait_for_room(self, frame: Frame) -> bool:
-        """Whether to queue this frame of a video. It is dropped only if the reader has fallen far behind."""
-        room = max(2, VIDEO_QUEUE_BYTES // frame.image.nbytes)
-        if self._unseen and self._clock() - self._unseen[0][0].t > VIDEO_LATE_SECONDS:
-            reader_is_slow = len(self._unseen) >= room // 2
-            if reader_is_slow and frame.t - self._unseen[-1][0].t < VIDEO_THINNED_SECONDS:
-                return False
-        self._changed.wait_for(lambda: len(self._unseen) < room or self._closed)
-        return True
 
     def _report(self, status: CameraStatus) -> None:
         if status != self._status and status.state == "failed":
             log.info("%s", status.message)
         self._status = status
+
+
+def first_frame(open: Callable[[], Camera], clock: Clock, seconds: float) -> tuple[Camera, Frame]:
+    """One frame, and the camera that gave it, closed again. A camera that hangs raises CameraError after `seconds`."""
+    deadline = clock() + seconds
+    with closing(CameraFeed(open, clock, retry_seconds=seconds)) as feed:
+        feed.start()
+        while not (newest := feed.next_frame(0.05)):
+            status = feed.status()
+            if status.state == "failed" and (status != _SLOW_START or clock() > deadline):
+                raise CameraError(status.code, status.message)
+        assert feed.opened_last
+        return feed.opened_last, newest[0]
+
+
+def _turned(frame: Frame, degrees: int) -> Frame:
+    if not degrees:
+        return frame
+    import cv2
+
+    way = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}[degrees]
+    return Frame(cv2.rotate(frame.image, way), frame.t)

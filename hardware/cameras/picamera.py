@@ -1,25 +1,33 @@
 """A Raspberry Pi camera module on its ribbon, through picamera2."""
 
+import logging
+import math
 import os
+import threading
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from hardware.cameras.camera import CameraTuning, Frame
-from hardware.cameras.exposure import Exposure
+from hardware.cameras.live import AdjustableCamera
 from hardware.clock import Clock
 from hardware.errors import CameraError
 
 CAPTURE_SECONDS = 2.0
-FOCUS_SECONDS = 3.0
+FOCUS_FRAMES = 100  # Where it has little to go on, Module 3 scans for about 70 frames.
+USUAL_HEIGHT_CM = 30
+LOOK_AGAIN_SECONDS = 3.0
 WIDTH_PX = 1280
 DEVICES = Path("/dev")
 
 # Left to itself, picamera2 picks a mode that sees only the middle of the scene.
 _FULL_VIEW_MODES = {"imx219": ((1640, 1232), 10), "imx708": ((2304, 1296), 10), "imx477": ((2028, 1520), 12)}
 _MANUAL = 0
+
+log = logging.getLogger(__name__)
 
 
 def import_picamera2() -> Any:
@@ -39,32 +47,64 @@ def import_picamera2() -> Any:
     return Picamera2
 
 
-class PiCamera:
-    """The first ribbon camera, at its full view, focused once and with its exposure locked."""
+@dataclass(frozen=True)
+class RibbonCamera:
+    """A camera module that is plugged in. Its identity names its socket."""
 
-    def __init__(self, tuning: CameraTuning, clock: Clock) -> None:
-        self._tuning, self._clock = tuning, clock
-        self._exposure = Exposure(lock=self._lock, unlock=self._unlock)
+    identity: str
+    number: int
+    model: str
+
+    @property
+    def name(self) -> str:
+        return f"Pi camera {self.model}"
+
+
+class _Ribbons:
+    """picamera2 looks for cameras once, so a sensor that comes up just after that stays unseen until it is reset."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._reset_at = -math.inf
+
+    def find(self, clock: Clock) -> list[RibbonCamera]:
         picamera2 = import_picamera2()
+        with self._lock, _as_camera_error():
+            if not self._listed(picamera2) and abs(clock() - self._reset_at) >= LOOK_AGAIN_SECONDS:
+                self._reset_at = clock()
+                with suppress(AttributeError):  # It is private to picamera2, and old versions lack it.
+                    picamera2._cm.reset()
+            return self._listed(picamera2)
+
+    def _listed(self, picamera2: Any) -> list[RibbonCamera]:
+        listed = enumerate(picamera2.global_camera_info())
+        return [RibbonCamera(f"picamera:{it['Id']}", n, it["Model"]) for n, it in listed if "/usb" not in it["Id"]]
+
+
+ribbon_cameras = _Ribbons().find
+
+
+class PiCamera(AdjustableCamera):
+    """A ribbon camera, by default the first, at its full view, focused once and with its exposure locked."""
+
+    def __init__(self, tuning: CameraTuning, clock: Clock, found: RibbonCamera | None = None) -> None:
+        super().__init__(can_meter=tuning.lock_exposure)
+        self._tuning, self._clock = tuning, clock
+        self._dioptres = 100 / (tuning.focus_cm or USUAL_HEIGHT_CM)
+        found = found or _first(clock)
+        self.name, self.identity = found.name, found.identity
         with _as_camera_error():
-            number, model = _find(picamera2)
-            self.name = f"Pi camera {model}"
-            self._camera = _acquire(picamera2, number)
+            self._camera = _acquire(import_picamera2(), found.number)
         try:
             with _as_camera_error():
-                self._start(model)
-            while not self._exposure.settled:
-                self.read()
+                self._start(found.model)
         except BaseException:
             self.close()
             raise
 
     def read(self) -> Frame:
         with _as_camera_error():
-            # With no `wait`, a capture from a dead camera never returns.
-            frame = Frame(self._camera.capture_array("main", wait=CAPTURE_SECONDS), self._clock())
-            self._exposure.see(frame)
-        return frame
+            return super().read()
 
     def close(self) -> None:
         # A capture that timed out stays queued, and stop() would hang behind it.
@@ -86,7 +126,11 @@ class PiCamera:
         self._camera.configure(configuration)
         self._camera.start()
         if "AfMode" in self._camera.camera_controls:
-            self._focus()
+            self.focus = "fixed" if self._tuning.focus_cm else "searching"
+
+    def _capture_frame(self) -> Frame:
+        # With no `wait`, a capture from a dead camera never returns.
+        return Frame(self._camera.capture_array("main", wait=CAPTURE_SECONDS), self._clock())
 
     def _full_view_mode(self, model: str) -> tuple[tuple[int, int], int]:
         for known, mode in _FULL_VIEW_MODES.items():
@@ -99,22 +143,32 @@ class PiCamera:
         return best["size"], best["bit_depth"]
 
     def _focus(self) -> None:
+        if self.focus == "manual":
+            return
+        if self.focus != "fixed":
+            self._capture_frame()  # A dead camera shows here, sooner than by the scan's long wait.
+            dioptres = self._scan()
+            self._dioptres, self.focus = dioptres or self._dioptres, "found" if dioptres else "failed"
+            if not dioptres:  # An empty felt tray gives the autofocus little to go on.
+                advice = "Lay dice in the tray, and press Refocus on the Set-up page."
+                log.warning("The camera could not focus, and is set for %.0f cm. %s", 100 / self._dioptres, advice)
+        self._camera.set_controls({"AfMode": _MANUAL, "LensPosition": self._dioptres})
+
+    def _scan(self) -> float | None:
         try:
-            focused = self._camera.autofocus_cycle(wait=FOCUS_SECONDS)
+            focused = self._camera.autofocus_cycle(wait=FOCUS_FRAMES / self._tuning.fps)
         except TimeoutError:
             self._camera.cancel_all_and_flush()
-            focused = False
-        # An empty felt tray gives the autofocus little to go on; 3.3 dioptres is the advised height of 30 cm.
-        dioptres = self._camera.capture_metadata(wait=CAPTURE_SECONDS).get("LensPosition") if focused else None
-        self._camera.set_controls({"AfMode": _MANUAL, "LensPosition": dioptres or 3.3})
+            return None
+        return self._camera.capture_metadata(wait=CAPTURE_SECONDS).get("LensPosition") if focused else None
 
-    def _lock(self) -> None:
+    def _lock_exposure(self) -> None:
         if self._tuning.lock_exposure:
             metered = self._camera.capture_metadata(wait=CAPTURE_SECONDS)
             fixed = {name: metered[name] for name in ("ExposureTime", "AnalogueGain", "ColourGains") if name in metered}
             self._camera.set_controls(self._supported({"AeEnable": False, "AwbEnable": False, **fixed}))
 
-    def _unlock(self) -> None:
+    def _unlock_exposure(self) -> None:
         if self._tuning.lock_exposure:
             # Zero hands exposure and gain back to the camera.
             auto = {"AeEnable": True, "AwbEnable": True, "ExposureTime": 0, "AnalogueGain": 0.0}
@@ -126,11 +180,10 @@ class PiCamera:
         return {name: value for name, value in controls.items() if name in known}
 
 
-def _find(picamera2: Any) -> tuple[int, str]:
+def _first(clock: Clock) -> RibbonCamera:
     # Look before opening: each try to open a camera that is not there leaks a file descriptor.
-    for number, info in enumerate(picamera2.global_camera_info()):
-        if "/usb" not in info["Id"]:
-            return number, info["Model"]
+    if found := ribbon_cameras(clock):
+        return found[0]
     if any(not os.access(device, os.R_OK | os.W_OK) for device in DEVICES.glob("media*")):
         advice = "Run: sudo usermod -aG video $USER, then log in again."
         raise CameraError("camera_denied", f"This user may not use cameras. {advice}")

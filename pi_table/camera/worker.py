@@ -3,12 +3,13 @@
 import logging
 import threading
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
 
 import cv2
 
 from hardware.cameras.feed import CameraFeed, CameraStatus
 from pi_table.camera.advice import advise
+from pi_table.camera.recorder import Recorder
 from vision.annotate import annotate
 from vision.events import Event, Expectation, Region, Status
 from vision.reading import Image, Reading
@@ -44,7 +45,14 @@ class CameraListener(Protocol):
 class CameraWorker:
     """With no `feed`, whoever has the frames calls `see`."""
 
-    def __init__(self, table: CameraListener, feed: CameraFeed | None = None, tracker: Tracker | None = None) -> None:
+    def __init__(
+        self,
+        table: CameraListener,
+        feed: CameraFeed | None = None,
+        tracker: Tracker | None = None,
+        recorder: Recorder | None = None,
+    ) -> None:
+        self.recorder = recorder
         self._table = table
         self._feed = feed
         self._tracker = tracker or Tracker()
@@ -75,7 +83,12 @@ class CameraWorker:
         """Follow the dice through one more frame."""
         tracker = self._tracker
         tracker.expect, tracker.region = self._table.expectation, self._table.region
-        events = tracker.feed(image, t)
+        events: list[Event] = []
+        try:
+            events = tracker.feed(image, t)
+        finally:  # A frame that the tracker fails on is the one that a report needs most.
+            if self.recorder:
+                self.recorder.add(image, t, [event.dice for event in events])
         self._image = image
         reading = tracker.reading
         tray = TrayView(tracker.status, tuple(reading.values), reading.sure) if reading else TrayView(tracker.status)
@@ -94,14 +107,18 @@ class CameraWorker:
         return to_jpeg(self._image, self._tracker.reading if at_rest else None, PICTURE_SIDE_PX)
 
     def advice(self) -> list[dict[str, object]]:
-        return [] if self._image is None else advise(self._image, self._tracker.reading)
+        return [] if self._image is None else advise(self._image, self._tracker.reading, self._table.region)
+
+    def observations(self) -> list[Any]:
+        """The tracker's latest observations, with what the game expected, ready for JSON."""
+        return list(getattr(self._tracker, "log", list)())
 
     def _watch(self) -> None:
         assert self._feed
         current_run = None
         while not self._closing.is_set():
             if not (newest := self._feed.next_frame(0.5)):
-                self._closing.wait(0.01)  # A feed that has ended need not wait for its timeout.
+                self._closing.wait(0.01)  # A feed that is closed does not wait for its timeout.
                 continue
             frame, run = newest
             if run != current_run:  # Dice may have been thrown unseen; what lies there now is no throw.

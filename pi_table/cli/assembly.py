@@ -4,16 +4,19 @@ import argparse
 import logging
 import time
 import webbrowser
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import cv2
 
-from hardware.cameras.camera import Camera
 from hardware.cameras.feed import CameraFeed
+from hardware.cameras.stderr import without_jpeg_warnings
+from pi_table.camera.chooser import CameraChooser
+from pi_table.camera.recorder import Recorder
 from pi_table.camera.worker import CameraWorker
+from pi_table.cli.diagnostics import RecentLog, TableDiagnostics
 from pi_table.config.config import Config
 from pi_table.game.analysis.computer import Computer
 from pi_table.store import Store
@@ -26,6 +29,7 @@ if TYPE_CHECKING:
     from pi_table.demo import SimulatedTable
 
 clock = time.monotonic
+_recent_log = RecentLog()
 
 
 def add_serving_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,28 +40,38 @@ def add_serving_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 @contextmanager
-def open_table(data: Path, *, demo: bool = False) -> Iterator[Table]:
-    logging.basicConfig(level=logging.WARNING, format="%(name)s: %(message)s")
+def open_table(data: Path, *, demo: bool = False, backup_folder: Path | None = None) -> Iterator[Table]:
+    _start_logging()
     cv2.setNumThreads(1)  # The frames are small; more threads would only take cores from the buttons and the page.
     # Absolute, as importing lgpio can move the working directory.
-    with closing(Store(data.absolute())) as store, closing(Table(store, clock, demo=demo)) as table:
+    with (
+        closing(Store(data.absolute(), backup_folder=backup_folder)) as store,
+        closing(Table(store, clock, demo=demo)) as table,
+    ):
         yield table
 
 
-def serve(
-    table: Table,
-    config: Config,
-    args: argparse.Namespace,
-    open_camera: Callable[[], Camera] | None,
-    demo: "SimulatedTable | None" = None,
-) -> None:
-    """Run until interrupted."""
+def serve(table: Table, config: Config, args: argparse.Namespace, demo: "SimulatedTable | None" = None) -> None:
+    """Run until interrupted, with the demo's camera or else the config's."""
     watchdog = Watchdog(clock)
+    chooser, feed = None, None
+
+    def rotation() -> int:
+        return table.store.settings.rotation
+
+    if demo:
+        feed = CameraFeed(demo.open_camera, clock, rotation=rotation)
+    elif config.camera != "none":
+        chooser = CameraChooser(config.camera, config.tuning, table.store.folder, clock, rotation)
+        feed = chooser.feed
+    diagnostics = TableDiagnostics(table, config, chooser, _recent_log)
+    app = create_app(table, config, demo=demo, chooser=chooser, diagnostics=diagnostics)
     with ExitStack() as stack:
-        port = config.port if args.port is None else args.port
-        server = stack.enter_context(closing(Server(create_app(table, config, demo=demo), config.host, port)))
-        if open_camera:
-            table.camera_worker = stack.enter_context(closing(CameraWorker(table, CameraFeed(open_camera, clock))))
+        server = stack.enter_context(closing(Server(app, config.host, config.port if args.port is None else args.port)))
+        diagnostics.port = server.port
+        if feed:
+            recorder = stack.enter_context(closing(Recorder()))
+            table.camera_worker = stack.enter_context(closing(CameraWorker(table, feed, recorder=recorder)))
             table.camera_worker.start()
         computer = stack.enter_context(closing(Computer(table, clock)))
         stack.callback(table.close)  # First: it ends the event streams, and wakes the computer.
@@ -69,7 +83,18 @@ def serve(
             webbrowser.open(f"http://127.0.0.1:{server.port}/")
         watchdog.ready()
         stack.callback(watchdog.stopping)
-        server.run()
+        with without_jpeg_warnings():  # Only now, so that a browser that was opened does not inherit the filter.
+            server.run()
+
+
+def _start_logging() -> None:
+    """Warnings go to standard error. A problem report also gets what is merely noted, such as a camera's faults."""
+    console = logging.StreamHandler()
+    console.setLevel(logging.WARNING)
+    logging.basicConfig(level=logging.WARNING, format="%(name)s: %(message)s", handlers=[console])
+    logging.getLogger().addHandler(_recent_log)
+    for package in ("hardware", "pi_table", "vision"):
+        logging.getLogger(package).setLevel(logging.INFO)
 
 
 def _announce(table: Table, server: Server) -> None:

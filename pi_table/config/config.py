@@ -5,32 +5,34 @@ import ipaddress
 import json
 import os
 import re
-import sys
 import tomllib
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from importlib import resources
 from pathlib import Path
 from typing import Any
 
+import platformdirs
+
+from hardware.cameras.addresses import is_stream, looks_like_address
 from hardware.cameras.camera import CameraTuning
 from hardware.cameras.sources import is_live
 from hardware.panel.pins import MOST_OF, USABLE_PINS, Pins, PinUse
 from pi_table.config.textfile import read_text
-from pi_table.config.tomlfile import Key, TomlFile
+from pi_table.config.tomlfile import BACKSLASH_ADVICE, Key, TomlFile
 from pi_table.errors import UserError
 
 FORMAT = 1
 LIMIT_BYTES = 64_000
 
-_TEXT_KEYS = ("source", "host", "allowed_hosts")
+_TEXT_KEYS = ("source", "host", "allowed_hosts", "backup_folder")
 _HOST_NAME = re.compile(r"[a-z0-9_]([a-z0-9_.-]{0,251}[a-z0-9])?")
 
 
 @dataclass(frozen=True)
 class Config:
-    """`camera` is "auto", "picamera", "usb:N", "none" or the path of a video. `gpio_chip` None means: find it."""
+    """`camera` is "auto", "picamera", "usb:N", "none", a stream or the path of a video. `gpio_chip` None: find it."""
 
-    camera: str
+    camera: str = field(repr=False)  # A stream's address may hold a password.
     tuning: CameraTuning
     pins: Pins
     gpio_chip: int | None
@@ -38,6 +40,7 @@ class Config:
     port: int
     allowed_hosts: tuple[str, ...]
     behind_proxy: bool
+    backup_folder: Path | None = None
 
 
 def default_config_text() -> str:
@@ -55,20 +58,22 @@ def load_config(path: Path | None) -> Config:
 def parse_config(text: str, path: Path) -> Config:
     """The settings in `text`, which came from `path`."""
     settings = _Settings(TomlFile(text, str(path)))
-    chip = settings.get(("pins", "chip"))
     return Config(
         camera=_camera(settings, path),
         tuning=CameraTuning(
             fps=settings.number(("camera", "fps"), range(10, 31), "a whole number from 10 to 30"),
             mains_hz=settings.number(("camera", "mains_hz"), (0, 50, 60), "50, 60 or 0"),
             lock_exposure=settings.flag(("camera", "lock_exposure")),
+            focus_cm=settings.number_or_auto(("camera", "focus_cm"), range(5, 301), "a whole number from 5 to 300"),
+            webcam_focus=settings.number_or_auto(("camera", "webcam_focus"), range(1024), "a whole number up to 1023"),
         ),
         pins=_pins(settings),
-        gpio_chip=None if chip == "auto" else settings.number(("pins", "chip"), range(1000), '"auto" or a number'),
+        gpio_chip=settings.number_or_auto(("pins", "chip"), range(1000), "a number"),
         host=_host(settings, ("web", "host"), settings.get(("web", "host"))),
         port=settings.number(("web", "port"), range(65536), "a whole number up to 65535"),
         allowed_hosts=_allowed_hosts(settings),
         behind_proxy=settings.flag(("web", "behind_proxy")),
+        backup_folder=_backup_folder(settings, path),
     )
 
 
@@ -82,9 +87,12 @@ def default_data_dir() -> Path:
     """Where games are kept: the service's folder, or else the user's own data folder."""
     if folder := _systemd_folder("STATE_DIRECTORY"):
         return folder
-    usual = {"darwin": "Library/Application Support", "win32": "AppData/Local"}.get(sys.platform, ".local/share")
-    chosen = Path(os.environ.get("XDG_DATA_HOME", ""))
-    return (chosen if chosen.is_absolute() else Path.home() / usual) / "pi-table"
+    # Every release has followed this variable on every system, and only if it is absolute. platformdirs does not.
+    chosen = os.environ.get("XDG_DATA_HOME", "")
+    if Path(chosen).is_absolute():
+        return Path(chosen) / "pi-table"
+    usual = platformdirs.user_data_path("pi-table", appauthor=False)
+    return usual if usual.is_absolute() else Path.home() / ".local/share/pi-table"
 
 
 def _systemd_folder(variable: str) -> Path | None:
@@ -117,6 +125,9 @@ class _Settings:
             raise self.wrong(key, value, wanted)
         return value
 
+    def number_or_auto(self, key: Key, allowed: range, wanted: str) -> int | None:
+        return None if self.get(key) == "auto" else self.number(key, allowed, f'"auto" or {wanted}')
+
     def flag(self, key: Key) -> bool:
         value = self.get(key)
         if not isinstance(value, bool):
@@ -133,7 +144,7 @@ class _Settings:
                 raise self.file.error(key, f"there is no setting {_shown(name)}. {self._nearest(key, value)}")
             if isinstance(known[name], dict):
                 if not isinstance(value, dict):
-                    example = "source" if name == "camera" else "port" if name == "web" else "enabled"
+                    example = {"web": "port"}.get(name, next(iter(known[name])))
                     raise self.file.error(key, f"{name} is a section: write [{name}], and below it {example} = ...")
                 self._refuse_unknown_keys(key, value, known[name])
 
@@ -167,6 +178,8 @@ def _shown(value: Any) -> str:
         text = json.dumps(value, ensure_ascii=False, default=str)
     except (ValueError, RecursionError):
         return "that"
+    if re.search(r"://.*[@?]|:.*@", text):  # It may hold a password.
+        return "that"
     text = "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text[:61])
     return text if len(text) <= 60 else text[:57] + "..."
 
@@ -174,14 +187,36 @@ def _shown(value: Any) -> str:
 def _camera(settings: _Settings, path: Path) -> str:
     key = ("camera", "source")
     source = settings.get(key)
-    if isinstance(source, str) and "\0" not in source:
-        word = source.strip().lower()
-        if word == "none" or is_live(word):
+    if isinstance(source, str):
+        word = source.strip()
+        if is_stream(word) and word.isprintable():
             return word
+        if looks_like_address(word):
+            raise settings.file.error(key, "the address of a camera must begin with http://, https:// or rtsp://.")
+        if word.lower() == "none" or is_live(word.lower()):
+            return word.lower()
         # A bare word is far more likely a slip than a video with no extension.
         if re.search(r"[./\\]", source):
-            return str(path.absolute().parent / os.path.expanduser(source))  # noqa: PTH111 (never raises)
-    raise settings.wrong(key, source, '"auto", "picamera", "usb:0", "none" or the path of a video')
+            return str(_path(settings, key, path))
+    raise settings.wrong(key, source, '"auto", "picamera", "usb:0", "none", an address or the path of a video')
+
+
+def _backup_folder(settings: _Settings, path: Path) -> Path | None:
+    key = ("data", "backup_folder")
+    folder = settings.get(key)
+    if folder is False or folder == "":
+        return None
+    if not isinstance(folder, str):
+        raise settings.wrong(key, folder, "false or the path of a folder")
+    return _path(settings, key, path)
+
+
+def _path(settings: _Settings, key: Key, config_path: Path) -> Path:
+    """A path that is relative counts from the config file's folder."""
+    text: str = settings.get(key)
+    if re.search(r"[\0-\x1f]", text):
+        raise settings.file.error(key, f"{key[-1]} holds a tab or another hidden character. {BACKSLASH_ADVICE}")
+    return config_path.absolute().parent / os.path.expanduser(text)  # noqa: PTH111 (never raises)
 
 
 def _host(settings: _Settings, key: Key, value: Any) -> str:
@@ -207,7 +242,7 @@ def _allowed_hosts(settings: _Settings) -> tuple[str, ...]:
 
 
 def _pins(settings: _Settings) -> Pins:
-    wiring: dict[str, Any] = {field.name: _pin_numbers(settings, field.name) for field in fields(Pins)}
+    wiring: dict[str, Any] = {part.name: _pin_numbers(settings, part.name) for part in fields(Pins)}
     pins = Pins(**wiring)
     if not settings.flag(("pins", "enabled")):
         return Pins()

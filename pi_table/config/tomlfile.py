@@ -9,6 +9,11 @@ from pi_table.errors import UserError
 
 Key = tuple[str, ...]
 
+BACKSLASH_ADVICE = (
+    r"In double quotes a backslash begins a code, such as \t for a tab."
+    r" Put a Windows path in single quotes, like 'C:\dice\turn.mp4', or write / for each backslash."
+)
+
 _MOST_LINES_TRIED = 50
 
 
@@ -58,7 +63,7 @@ class TomlFile:
         if re.search("[“”„‘’«»]", line):
             advice = ' Use straight quotes: "like this".'
         elif "\\" in line:
-            advice = " Put a path with backslashes in single quotes."
+            advice = f" {BACKSLASH_ADVICE}"
         elif "overwrite" in cause or "twice" in cause:
             advice = " Each key and each [section] may appear only once."
         elif "array" in cause.lower():

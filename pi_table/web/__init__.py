@@ -9,11 +9,12 @@ import time
 from flask import Flask
 from werkzeug.routing import IntegerConverter
 
+from pi_table.camera.chooser import CameraChooser
 from pi_table.clock import Clock
 from pi_table.config.config import Config
-from pi_table.web import analysis, api, errors, games, guards, machine, pages, pairing, seats, setup
+from pi_table.web import analysis, api, cameras, errors, games, guards, machine, pages, pairing, report, seats, setup
 from pi_table.web.access import Access, Guesses
-from pi_table.web.context import EXTENSION, Demo, Site
+from pi_table.web.context import EXTENSION, Demo, Diagnostics, Site
 from pi_table.web.replays import Replays
 from pi_table.web.streams import Streams
 from pi_table.writer.table import Table
@@ -28,7 +29,15 @@ class _ShortNumber(IntegerConverter):
     regex = "[0-9]{1,40}"  # Python refuses to convert thousands of digits, and Werkzeug 2.2 lets that escape.
 
 
-def create_app(table: Table, config: Config, *, demo: Demo | None = None, clock: Clock = time.monotonic) -> Flask:
+def create_app(
+    table: Table,
+    config: Config,
+    *,
+    demo: Demo | None = None,
+    clock: Clock = time.monotonic,
+    chooser: CameraChooser | None = None,
+    diagnostics: Diagnostics | None = None,
+) -> Flask:
     """The web side of a table. `clock` times the limit on guesses of the pairing code."""
     for ending, kind in _SERVED_TYPES.items():
         mimetypes.add_type(kind, ending)
@@ -36,10 +45,10 @@ def create_app(table: Table, config: Config, *, demo: Demo | None = None, clock:
     app.url_map.converters["int"] = _ShortNumber
     access = Access(config, table.store.devices)
     app.extensions[EXTENSION] = Site(
-        table, config, demo, access, Guesses(clock), Streams(table), Replays(table.store.history)
+        table, config, demo, access, Guesses(clock), Streams(table), Replays(table.store.history), chooser, diagnostics
     )
     guards.install(app)
     errors.install(app)
-    for part in (api, games, setup, pairing, seats, pages, analysis, machine):
+    for part in (api, games, setup, pairing, seats, pages, analysis, machine, cameras, report):
         app.register_blueprint(part.blueprint)
     return app

@@ -8,6 +8,7 @@ from flask import current_app, request
 
 from engine import MalformedAction, Refusal
 from engine.notation import parse_json
+from pi_table.camera.chooser import CameraChooser
 from pi_table.config.config import Config
 from pi_table.store.devices import Device
 from pi_table.web.access import Access, Guesses
@@ -33,6 +34,14 @@ class Demo(Protocol):
     def press(self, part: str, index: int, long: bool) -> None: ...
 
 
+class Diagnostics(Protocol):
+    """The doctor's findings on this table, and the latest entries of its log."""
+
+    def findings(self) -> list[dict[str, Any]]: ...
+
+    def log(self) -> list[str]: ...
+
+
 @dataclass(frozen=True)
 class Site:
     table: Table
@@ -42,6 +51,8 @@ class Site:
     guesses: Guesses
     streams: Streams
     replays: Replays
+    cameras: CameraChooser | None = None
+    diagnostics: Diagnostics | None = None
 
 
 def site() -> Site:

@@ -16,10 +16,11 @@ class Puppet:
     """A camera whose every open and read hangs until the test says what comes of it."""
 
     name = "puppet"
+    rotation = 0
 
     def __init__(self):
         self.clock = ManualClock()
-        self.feed = CameraFeed(self.open, self.clock, retry_seconds=0)
+        self.feed = CameraFeed(self.open, self.clock, retry_seconds=0, rotation=lambda: self.rotation)
         self.calls = queue.Queue()
         self.closed = threading.Semaphore(0)
         self.answers = []
@@ -58,6 +59,9 @@ class Puppet:
             self.give(Frame(np.zeros((2, 2, 3), np.uint8), t))
 
     def newest(self):
+        return [None, *iter(self.next, None)][-1]
+
+    def next(self):
         found = self.feed.next_frame(0)
         return found and (found[0].t, found[1])
 
@@ -76,14 +80,23 @@ def camera():
     puppet.feed.close()
 
 
-def test_a_slow_reader_gets_only_the_newest_frame_and_gets_it_once(camera):
+def test_a_slow_reader_gets_only_recent_frames_and_gets_each_once(camera):
     assert camera.after(1) == ("starting", "")
     camera.show(1, 2, 3)
     assert camera.after(0) == ("ok", "")
-    assert camera.newest() == (3, 1)
-    assert camera.newest() is None
+    assert [camera.next(), camera.next(), camera.next()] == [(2, 1), (3, 1), None]
     camera.show(4)
-    assert camera.newest() == (4, 1)
+    assert camera.next() == (4, 1)
+
+
+def test_a_turned_picture_is_a_new_run(camera):
+    image = np.arange(18, dtype=np.uint8).reshape(2, 3, 3)
+    camera.show(1)
+    for turns in (1, 2, 3):
+        camera.rotation = 90 * turns
+        camera.give(Frame(image, 10 * turns))
+        frame, run = camera.feed.next_frame(0)
+        assert (frame.image.tolist(), run) == (np.rot90(image, -turns).tolist(), 1 + turns)
 
 
 @pytest.mark.parametrize("code", ["camera_unplugged", "camera_stalled"])

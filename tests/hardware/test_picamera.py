@@ -3,15 +3,17 @@
 import importlib.util
 import os
 import sys
+from contextlib import closing
 from pathlib import Path
 from unittest.mock import MagicMock, create_autospec, patch
 
 import numpy as np
 import pytest
 
-from hardware.cameras import picamera, webcam
+from hardware.cameras import picamera, webcam_list
 from hardware.cameras.camera import CameraTuning
-from hardware.cameras.sources import open_camera
+from hardware.cameras.feed import CameraFeed, first_frame
+from hardware.cameras.sources import CameraOpener
 from hardware.errors import CameraError
 from pi_table.clock import ManualClock
 from tests.conftest import missing
@@ -68,7 +70,9 @@ class Ribbon:
         self.controls |= controls
 
     def open(self, spec="picamera", **tuning):
-        return open_camera(spec, CameraTuning(**tuning), self.clock)
+        camera = CameraOpener(spec, CameraTuning(**tuning), self.clock)()
+        camera.read()
+        return camera
 
     def fault(self, spec="picamera"):
         with pytest.raises(CameraError) as caught:
@@ -82,7 +86,9 @@ def ribbon(autospec, monkeypatch, tmp_path):
     autospec.return_value.reset_mock(side_effect=True)
     monkeypatch.setitem(sys.modules, "picamera2", MagicMock(Picamera2=autospec))
     monkeypatch.setattr(picamera, "DEVICES", tmp_path)
-    monkeypatch.setattr(webcam, "BY_ID", tmp_path)
+    monkeypatch.setattr(webcam_list, "BY_ID", tmp_path)
+    monkeypatch.setattr(webcam_list, "SYSFS", tmp_path)
+    monkeypatch.setattr(picamera, "ribbon_cameras", picamera._Ribbons().find)
     monkeypatch.setattr(sys, "platform", "linux")
     return Ribbon(autospec)
 
@@ -134,10 +140,55 @@ def test_controls_that_a_camera_lacks_are_not_set(ribbon):
 
 
 @pytest.mark.parametrize("outcome", [[False], TimeoutError])
-def test_an_autofocus_that_fails_leaves_the_lens_at_30_cm(ribbon, outcome):
+def test_an_autofocus_that_fails_leaves_the_lens_at_30_cm_and_says_so(ribbon, outcome, caplog):
     ribbon.device.autofocus_cycle.side_effect = outcome
-    ribbon.open()
-    assert ribbon.controls["LensPosition"] == 3.3
+    assert ribbon.open().focus == "failed"
+    assert ribbon.controls["LensPosition"] == pytest.approx(1 / 0.3)
+    assert "could not focus, and is set for 30 cm" in caplog.text
+
+
+@pytest.mark.parametrize("fps", [10, 15, 30])
+def test_a_scan_of_70_frames_is_waited_for_and_is_no_fault(ribbon, fps):
+    feed = CameraFeed(CameraOpener("picamera", CameraTuning(fps=fps), ribbon.clock), ribbon.clock)
+    states = []
+
+    def scan(wait):
+        ribbon.clock.now += min(wait, 70 / fps)
+        states.append(feed.status().state)
+        if wait < 70 / fps:
+            raise TimeoutError
+        return True
+
+    ribbon.device.autofocus_cycle.side_effect = scan
+    with closing(feed):
+        feed.start()
+        assert feed.next_frame(20)
+    assert (states, ribbon.controls["LensPosition"]) == (["starting"], 2.8)
+
+
+def test_a_refocus_moves_the_lens_but_one_that_fails_leaves_it(ribbon):
+    camera = ribbon.open()
+    ribbon.device.capture_metadata.return_value = {"LensPosition": 2.5}
+    ribbon.device.autofocus_cycle.side_effect = [True, False]
+    for focus in ("found", "failed"):
+        camera.refocus()
+        camera.read()
+        assert (camera.focus, ribbon.controls["LensPosition"]) == (focus, 2.5)
+
+
+def test_a_focus_from_the_config_is_set_with_no_scan(ribbon):
+    assert ribbon.open(focus_cm=40).focus == "fixed"
+    assert (ribbon.controls["AfMode"], ribbon.controls["LensPosition"]) == (0, 2.5)
+    ribbon.device.autofocus_cycle.assert_not_called()
+
+
+def test_a_ribbon_camera_that_was_missed_at_boot_is_found_later(ribbon, real_class):
+    assert callable(real_class._cm.reset)
+    ribbon.spec.global_camera_info.return_value = []
+    assert ribbon.fault().code == "camera_missing"
+    ribbon.spec._cm.reset.side_effect = lambda: ribbon.fit("imx708")
+    ribbon.clock.now += 5
+    assert ribbon.open().name == "Pi camera imx708"
 
 
 def test_a_hand_does_not_shift_the_exposure_but_a_lasting_change_of_light_does(ribbon):
@@ -165,7 +216,9 @@ def test_a_dead_camera_times_out_and_is_flushed_before_it_is_closed(ribbon):
 
 def test_a_camera_that_dies_while_starting_is_closed(ribbon):
     ribbon.device.capture_array.side_effect = TimeoutError
-    assert ribbon.fault().code == "camera_stalled"
+    with pytest.raises(CameraError) as caught:
+        first_frame(CameraOpener("picamera", clock=ribbon.clock), ribbon.clock, 60)
+    assert caught.value.code == "camera_stalled"
     ribbon.device.close.assert_called_once()
 
 

@@ -2,8 +2,6 @@ import os
 import struct
 import subprocess
 import sys
-import time
-from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -12,7 +10,7 @@ import pytest
 from hardware.cameras import sources
 from hardware.cameras.camera import VideoFile
 from hardware.cameras.feed import CameraFeed
-from hardware.cameras.sources import open_camera
+from hardware.cameras.sources import CameraOpener
 from hardware.errors import CameraError
 from pi_table.clock import ManualClock
 
@@ -104,7 +102,8 @@ def test_a_video_that_breaks_off_says_so_and_is_not_played_twice(video):
     while feed.status().state != "failed":
         feed.next_frame(0.01)
     assert feed.status().code == "video_damaged"
-    feed.next_frame(0)
+    while feed.next_frame(0):
+        pass
     assert feed.next_frame(0.05) is None
     feed.close()
     assert len(opened) == 1
@@ -137,21 +136,12 @@ def test_a_guessed_frame_rate_gets_a_word(video, tmp_path):
     assert said == [f"{raw}: the file states no frame rate, so 25 frames a second is a guess."]
 
 
-@pytest.mark.parametrize(("late_seconds", "spacings"), [(0, {0.05}), (60, {0.05, 0.1})])
-def test_a_video_keeps_its_spacing_for_a_slow_reader_and_is_thinned_only_for_a_late_one(
-    tmp_path, monkeypatch, late_seconds, spacings
-):
-    monkeypatch.setattr("hardware.cameras.feed.VIDEO_QUEUE_BYTES", 4 * 64 * 48 * 3)
-    path = write_video(tmp_path / "throw.avi", fps=20)
-    feed = CameraFeed(lambda: VideoFile(path, True, clock=ManualClock(0), sleep=lambda _: None), lambda: late_seconds)
-    feed.start()
-    while len(feed._unseen) < 4:
-        time.sleep(0)
-    times = []
-    while (newest := feed.next_frame(0.01)) or feed.status().state != "ended" or (newest := feed.next_frame(0)):
-        times += [newest[0].t] if newest else []
-    assert {round(later - earlier, 3) for earlier, later in pairwise(times)} == spacings
-    assert times[-1] >= 1.9 - 1e-6
+def test_a_video_that_is_decoded_late_keeps_its_own_spacing(video):
+    clock = ManualClock(500)
+    camera = VideoFile(video, paced=True, clock=clock, sleep=lambda _: None)
+    times = [camera.read().t]
+    clock.now += 60
+    assert times + [frame.t for frame in frames(camera)] == pytest.approx([500 + n / 10 for n in range(40)])
 
 
 @pytest.mark.parametrize(("source", "cause"), [("usb:99", "usb:99|No USB|Webcam 99"), ("none", "no pictures")])
@@ -161,9 +151,9 @@ def test_frames_of_a_camera_that_is_not_there_are_a_clear_error(source, cause):
 
 
 def test_any_other_camera_name_is_a_video(video):
-    assert open_camera(str(video)).read().image.shape == (48, 64, 3)
+    assert CameraOpener(str(video))().read().image.shape == (48, 64, 3)
     with pytest.raises(CameraError, match="the first webcam is usb:0"):
-        open_camera("usb:first")
+        CameraOpener("usb:first")()
 
 
 def test_importing_the_devices_loads_no_heavy_library():

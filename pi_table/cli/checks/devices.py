@@ -4,12 +4,12 @@ import time
 from collections.abc import Iterator
 from contextlib import closing
 from functools import cached_property, partial
+from pathlib import Path
 from typing import Any
 
 from hardware.board import is_pi
-from hardware.cameras.camera import Frame
-from hardware.cameras.feed import CameraFeed
-from hardware.cameras.sources import open_camera
+from hardware.cameras.camera import Camera, Frame
+from hardware.cameras.feed import first_frame
 from hardware.errors import CameraError, PanelError
 from hardware.panel.panel import Panel, open_factory
 from pi_table.cli.checks.finding import Finding
@@ -21,25 +21,41 @@ STOP_THE_TABLE = "To test it here, stop the table first (on a Pi: sudo systemctl
 
 _PICTURE_ADVICE = {
     "dark": "The picture is too dark. Add an even light over the tray, and take off any lens cap.",
-    "bright": "Much of the picture is burnt out. Move the lamp aside or soften it, or use a darker cloth.",
-    "soft": "The dice are out of focus. Turn the lens, or raise the camera.",
+    "bright": "The picture is too bright or washed out. Move the lamp aside or soften it, or use a darker cloth.",
     "small": "The dice are too small in the picture. Lower the camera.",
     "large": "The dice are so large in the picture that a throw will not fit. Raise the camera.",
 }
+_REFOCUS = "With dice in the tray, press Refocus on the Set-up page."
+_FOCUS_ADVICE = {
+    "manual": "Raise the camera, or turn its lens if it has a focus ring.",
+    "fixed": "The config fixes the focus: check focus_cm or webcam_focus there.",
+}
 _PIN_NOTICES = ("no_panel", "pin_", "gpio_", "lgpio_", "button_")
+
+
+def open_camera(config: Config, folder: Path) -> Camera:
+    """The camera that a table on this folder would open."""
+    from pi_table.camera.chooser import CameraChooser
+
+    return CameraChooser(config.camera, config.tuning, folder, time.monotonic).opener()
 
 
 class DeviceChecks:
     """`table_running` says that a table holds the data folder, even if it does not answer on `port`."""
 
-    def __init__(self, config: Config, port: Port, *, table_running: bool) -> None:
-        self._config, self._port = config, port
+    def __init__(self, config: Config, folder: Path, port: Port, *, table_running: bool) -> None:
+        self._config, self._folder, self._port = config, folder, port
         self._state = port.state if port.state and not port.state.get("demo") else None
         self._table_running = table_running or self._state is not None
         camera = self._state["camera"] if self._state else None
         self._tables_camera = camera if camera and camera["state"] != "none" else None
 
     def check_camera(self) -> Iterator[Finding]:
+        yield from self._check_frames()
+        if self._focus() == "failed":
+            yield Finding("warning", "focus_failed", f"The camera could not focus. {_REFOCUS}")
+
+    def _check_frames(self) -> Iterator[Finding]:
         if held := self._tables_camera:
             if held["state"] == "failed":
                 yield Finding("fault", held["code"], f"The running table reports: {held['message']}")
@@ -48,12 +64,15 @@ class DeviceChecks:
                     held["state"], "its video ended"
                 )
                 yield Finding("ok", "camera_ours", f"The table's own service holds the camera, and {doing}.")
+                if self._state and self._state.get("tray", {}).get("slow"):
+                    advice = "Add light, use another USB socket, or move a phone nearer to the Wi-Fi."
+                    yield Finding("warning", "camera_slow", f"The camera gives too few frames. {advice}")
         elif self._config.camera == "none":
             yield Finding("skipped", "camera_off", 'The camera is set to "none", so dice are entered by hand.')
         elif not isinstance(self._shot, CameraError):
-            name, frame = self._shot
+            camera, frame = self._shot
             height, width = frame.image.shape[:2]
-            yield Finding("ok", "camera_ok", f"{name} gives pictures of {width} x {height}.")
+            yield Finding("ok", "camera_ok", f"{camera.name} gives pictures of {width} x {height}.")
         elif self._shot.code == "camera_busy" and self._table_running:
             yield Finding("ok", "camera_ours", f"The table's own service holds the camera. {STOP_THE_TABLE}")
         else:
@@ -69,6 +88,9 @@ class DeviceChecks:
         for verdict in verdicts:
             if verdict in _PICTURE_ADVICE:
                 yield Finding("warning", f"picture_{verdict}", _PICTURE_ADVICE[verdict])
+            elif verdict == "soft":
+                cure = _FOCUS_ADVICE.get(self._focus(), _REFOCUS)
+                yield Finding("warning", "picture_soft", f"The dice are out of focus. {cure}")
         if "unknown" in verdicts:
             yield Finding("warning", "no_dice", "No dice are in view. Lay five in the tray to check focus and size.")
         elif set(verdicts) == {"good"}:
@@ -77,7 +99,7 @@ class DeviceChecks:
     def check_pins(self) -> Iterator[Finding]:
         if not self._config.pins.uses():
             yield Finding("skipped", "pins_off", "The config uses no pins, so the buttons are on the screen.")
-        elif self._state and is_pi():
+        elif self._state and (is_pi() or self._config.gpio_chip is not None):
             faults = [notice for notice in self._state["notices"] if notice["code"].startswith(_PIN_NOTICES)]
             for notice in faults:
                 yield Finding("fault", notice["code"], f"The running table reports: {notice['message']}")
@@ -103,6 +125,13 @@ class DeviceChecks:
             count = len(self._config.pins.uses())
             yield Finding("ok", "pins_ok", f"All {count} pins are free on GPIO chip {chip}, and no button is stuck.")
 
+    def _focus(self) -> str:
+        if self._tables_camera:
+            return str((self._port.ask("/api/cameras") or {}).get("focus", "manual"))
+        if self._config.camera == "none" or isinstance(self._shot, CameraError):
+            return "manual"
+        return str(getattr(self._shot[0], "focus", "manual"))
+
     def _advice(self) -> list[dict[str, Any]] | None:
         if self._tables_camera:
             answer = self._port.ask("/api/advice")
@@ -117,15 +146,8 @@ class DeviceChecks:
         return advise(image, read_image(image))
 
     @cached_property
-    def _shot(self) -> tuple[str, Frame] | CameraError:
-        """The camera's name and one frame. Through a feed, so that a camera that hangs does not hang the doctor."""
-        opener = partial(open_camera, self._config.camera, self._config.tuning)
-        deadline = time.monotonic() + OPEN_SECONDS
-        with closing(CameraFeed(opener, time.monotonic, retry_seconds=OPEN_SECONDS)) as feed:
-            feed.start()
-            while not (newest := feed.next_frame(0.05)):
-                status = feed.status()
-                # A Pi camera may be slow to start.
-                if status.state == "failed" and (status.code != "camera_slow_start" or time.monotonic() > deadline):
-                    return CameraError(status.code, status.message)
-            return feed.name, newest[0]
+    def _shot(self) -> tuple[Camera, Frame] | CameraError:
+        try:
+            return first_frame(partial(open_camera, self._config, self._folder), time.monotonic, OPEN_SECONDS)
+        except CameraError as error:
+            return error

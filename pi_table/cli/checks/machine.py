@@ -1,4 +1,4 @@
-"""The user's permissions, the data folder and the port."""
+"""The user's permissions, the Pi's power, the data folder and the port."""
 
 import errno
 import http.client
@@ -9,7 +9,8 @@ import socket
 import sqlite3
 import sys
 import tempfile
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ from typing import Any
 from hardware.board import is_pi
 from pi_table.cli.checks.finding import Finding
 from pi_table.errors import UserError
+from pi_table.system.health import TOO_HOT, WEAK_POWER, Health
 
 LOW_ROOM_MB = 100
 _MOST_ANSWER_BYTES = 1 << 20
@@ -43,6 +45,19 @@ def check_permissions() -> Iterator[Finding]:
             yield Finding("fault", "not_in_group", f"{user} is not in the group {group.gr_name}. {advice}")
     if not lacking:
         yield Finding("ok", "permissions_ok", f"{user} may use the camera and the pins.")
+
+
+def check_power(port: "Port") -> Iterator[Finding]:
+    if not is_pi():
+        yield Finding("skipped", "no_sensors", "This is not a Raspberry Pi, so its power and heat are not checked.")
+        return
+    # A running table remembers a dip that is over by now.
+    codes = {notice["code"] for notice in port.state["notices"]} if port.state else set()
+    codes |= {notice.code for notice in Health(time.monotonic).notices()}
+    found = [
+        Finding("warning", notice.code, notice.message) for notice in (WEAK_POWER, TOO_HOT) if notice.code in codes
+    ]
+    yield from found or [Finding("ok", "power_ok", "The Pi's power and temperature are good.")]
 
 
 def check_data(folder: Path) -> Iterator[Finding]:
@@ -136,9 +151,22 @@ class Port:
         try:
             family = socket.AF_INET6 if ":" in self._host else socket.AF_INET
             with socket.socket(family) as listener:
-                if sys.platform == "linux":  # As the server does, or a table that has just stopped would count.
+                # As the server does, or a table that has just stopped would count. On Windows it would share the port.
+                if sys.platform != "win32":
                     listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
                 listener.bind((self._host, self._number))
         except OSError as error:
             return error
         return None
+
+
+class OwnPort(Port):
+    """The port of the table in this very process, whose answers need no request."""
+
+    def __init__(self, number: int, answers: Mapping[str, Callable[[], Any]]) -> None:
+        self._number, self._answers = number, answers
+        self._error = OSError(errno.EADDRINUSE, "in use")
+        self.state = self.ask("/api/state")
+
+    def ask(self, route: str) -> Any:
+        return self._answers[route]()

@@ -11,15 +11,16 @@ from hardware.cameras.picamera import import_picamera2
 from hardware.errors import CameraError
 from pi_table.cli.checks.finding import Finding
 
-MODULES = ("numpy", "cv2", "flask", "waitress", "gpiozero", "PIL.Image", "segno", "tqdm")
+MODULES = ("numpy", "cv2", "flask", "waitress", "gpiozero", "PIL.Image", "segno", "tqdm", "ifaddr")
 SYSTEM_PACKAGES = Path("/usr/lib/python3/dist-packages")
 
 
-def check_packages() -> Iterator[Finding]:
+def check_packages(*, with_picamera2: bool) -> Iterator[Finding]:
     repair = "Run the installer again." if is_pi() else "Install pi-table again, in a new venv."
     faults = [fault for name in MODULES if (fault := _import_fault(name, repair))]
     try:
-        import_picamera2()
+        if with_picamera2:
+            import_picamera2()
     except CameraError as error:
         if error.code == "numpy_mismatch":
             faults.append(Finding("fault", error.code, error.message))

@@ -18,5 +18,5 @@ def run(args: argparse.Namespace) -> int:
         simulated = SimulatedTable(table, clock)
         with closing(Panel(simulated.pins, simulated.factory, wake=table.wake)) as panel:
             table.attach_panel(panel)
-            serve(table, config, args, simulated.open_camera, simulated)
+            serve(table, config, args, simulated)
     return 0

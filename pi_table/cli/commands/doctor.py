@@ -1,23 +1,19 @@
-"""`pi-table doctor`: checks this machine, and says what to mend."""
+"""`pi-table doctor`: checks this machine, and says what to fix."""
 
 import argparse
 import json
 import shutil
 import sys
 import textwrap
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import asdict, replace
-from functools import cache
 from pathlib import Path
 
-from pi_table.cli.checks.devices import DeviceChecks
+from hardware.cameras.stderr import without_jpeg_warnings
+from pi_table.cli.checks.examine import CHECKS, examine
 from pi_table.cli.checks.finding import Finding
-from pi_table.cli.checks.machine import Port, check_data, check_permissions
-from pi_table.cli.checks.packages import check_packages
 from pi_table.config.config import Config, default_config_path, default_data_dir, load_config
 from pi_table.errors import UserError
-
-CHECKS = ("packages", "config", "permissions", "data", "port", "camera", "picture", "pins")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,7 +35,7 @@ def run(args: argparse.Namespace) -> int:
             faults.append(finding.message)
     if faults:
         more = f" ({len(faults) - 1} more above.)" if len(faults) > 1 else ""
-        raise UserError(f"To mend first: {faults[0]}{more}")
+        raise UserError(f"To fix first: {faults[0]}{more}")
     if not args.json:
         print("No fault found.")
     return 0
@@ -47,37 +43,9 @@ def run(args: argparse.Namespace) -> int:
 
 def _examine(args: argparse.Namespace) -> Iterator[tuple[str, Finding]]:
     config, config_finding = _read_config(args.config or default_config_path())
-    config = replace(config, camera=args.camera or config.camera)
-    folder: Path = args.data or default_data_dir()
-
-    @cache
-    def port() -> Port:
-        return Port(config.host, config.port if args.port is None else args.port)
-
-    @cache
-    def devices() -> DeviceChecks:
-        from pi_table.store import in_use
-
-        return DeviceChecks(config, port(), table_running=in_use(folder))
-
-    checks: dict[str, Callable[[], Iterable[Finding]]] = {
-        "packages": check_packages,
-        "config": lambda: [config_finding],
-        "permissions": check_permissions,
-        "data": lambda: check_data(folder),
-        "port": lambda: port().check(),
-        "camera": lambda: devices().check_camera(),
-        "picture": lambda: devices().check_picture(),
-        "pins": lambda: devices().check_pins(),
-    }
-    for name in CHECKS:
-        if name in (args.only or CHECKS):
-            try:
-                findings = list(checks[name]())
-            except Exception as error:  # On a broken machine, one check's failure must not hide the others.
-                cause = " ".join(f"{type(error).__name__}: {error}".split())
-                findings = [Finding("fault", "check_failed", f"This check broke off ({cause}). Mend the rest first.")]
-            yield from ((name, finding) for finding in findings)
+    config = replace(config, camera=args.camera or config.camera, port=config.port if args.port is None else args.port)
+    with without_jpeg_warnings():
+        yield from examine(config, config_finding, args.data or default_data_dir(), args.only or CHECKS)
 
 
 def _read_config(path: Path | None) -> tuple[Config, Finding]:

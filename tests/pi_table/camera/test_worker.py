@@ -102,7 +102,7 @@ def test_a_failed_camera_gets_a_notice_and_recovers_without_counting_the_dice_th
 
 
 def test_one_bad_frame_does_not_blind_the_table(kit, rig, caplog):
-    rig.show("not a picture")
+    rig.show(np.array(["not a picture"]))
     rig.film(1)
     rig.film(rig.throw())
     assert "Could not follow the dice" in caplog.text

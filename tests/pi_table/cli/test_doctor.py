@@ -1,5 +1,6 @@
 import json
 import os
+import socket
 import sys
 import threading
 from http.server import HTTPServer, SimpleHTTPRequestHandler
@@ -9,7 +10,7 @@ from unittest.mock import MagicMock
 import cv2
 import pytest
 
-from hardware.cameras import picamera, webcam
+from hardware.cameras import picamera
 from hardware.cameras.camera import Frame
 from hardware.errors import CameraError, PanelError
 from hardware.panel.mock import MockBoard
@@ -25,7 +26,7 @@ from vision.simulator import Tray
 @pytest.fixture
 def doctor(tmp_path, capsys, monkeypatch):
     """Runs some checks on a machine with no camera, and gives each finding's verdict and code."""
-    monkeypatch.setattr(webcam, "webcams", list)
+    monkeypatch.setattr("hardware.cameras.sources.webcams", list)
     monkeypatch.setitem(sys.modules, "picamera2", None)
     monkeypatch.setenv("GPIOZERO_PIN_FACTORY", "mock")
     monkeypatch.delenv("CONFIGURATION_DIRECTORY", raising=False)
@@ -49,8 +50,8 @@ def photo_of_dice():
     return tray.frame(1)
 
 
-def fit_camera(monkeypatch, outcome):
-    camera = MagicMock()
+def fit_camera(monkeypatch, outcome, focus="manual"):
+    camera = MagicMock(focus=focus)
     camera.name = "The camera"
     camera.read.side_effect = outcome if isinstance(outcome, Exception) else [Frame(outcome, 0), None]
     monkeypatch.setattr(devices, "open_camera", lambda *_: camera)
@@ -179,3 +180,31 @@ def test_a_port_that_another_program_holds_is_named(doctor, tmp_path, monkeypatc
         threading.Thread(target=other.handle_request, daemon=True).start()
         assert doctor("port", "--config", "table.toml", "--port", other.server_port) == ["fault port_in_use"]
     assert f"Port {other.server_port} " in doctor.said
+
+
+@pytest.mark.parametrize(("focus", "cure"), [("manual", "turn its lens"), ("found", "Refocus"), ("fixed", "focus_cm")])
+def test_the_cure_for_a_soft_picture_fits_the_lens(doctor, monkeypatch, focus, cure):
+    fit_camera(monkeypatch, photo_of_dice(), focus)
+    monkeypatch.setattr("pi_table.camera.advice.SOFTEST_EDGE", 0)
+    assert doctor("picture") == ["warning picture_soft"]
+    assert (cure in doctor.said, "lens" in doctor.said) == (True, focus == "manual")
+
+
+def test_a_focus_that_failed_is_a_warning(doctor, monkeypatch):
+    fit_camera(monkeypatch, photo_of_dice(), "failed")
+    assert doctor("camera") == ["ok camera_ok", "warning focus_failed"]
+
+
+def test_weak_power_is_a_warning_on_a_pi(doctor, monkeypatch):
+    monkeypatch.setattr(machine, "is_pi", lambda: True)
+    monkeypatch.setattr(machine.Health, "notices", MagicMock(side_effect=[[], [machine.WEAK_POWER]]))
+    assert doctor("power") + doctor("power") == ["ok power_ok", "warning weak_power"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows frees a port at once")
+def test_a_port_that_a_table_has_just_let_go_is_free_on_a_mac_too(monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as server, socket.create_connection(server.getsockname()):
+        port = server.getsockname()[1]
+        server.accept()[0].close()  # The side that closes first keeps the port for a minute.
+    monkeypatch.setattr(sys, "platform", "darwin")
+    assert [finding.code for finding in machine.Port("127.0.0.1", port).check()] == ["port_free"]

@@ -1,3 +1,5 @@
+import os
+import sys
 import tomllib
 from pathlib import Path
 
@@ -200,3 +202,49 @@ def test_the_service_keeps_its_files_where_systemd_says_and_a_user_in_their_own_
     monkeypatch.setenv("STATE_DIRECTORY", str(tmp_path / "state"))
     (tmp_path / "config.toml").touch()
     assert (default_data_dir(), default_config_path()) == (tmp_path / "state", tmp_path / "config.toml")
+
+
+@pytest.mark.parametrize("path", [r"videos\turn.mp4", r"C:\new\rolls.mp4", r"C:\Users\Anna\a.mp4", "D:\\backup\\"])
+@pytest.mark.parametrize("line", ["[camera]\nsource", "[data]\nbackup_folder"])
+def test_a_windows_path_in_double_quotes_is_explained_and_one_in_single_quotes_is_taken(line, path):
+    said = refusal(f'{line} = "{path}"')
+    assert said.startswith("table.toml:2: ")
+    assert "Put a Windows path in single quotes" in said
+    config = parse(f"{line} = '{path}'")
+    assert str(config.backup_folder or config.camera).endswith(path.rstrip("\\") if os.name == "nt" else path)
+
+
+def test_the_backup_folder_counts_from_the_config_file():
+    assert parse('data.backup_folder = "stick"').backup_folder == Path("stick").absolute()
+    assert parse("").backup_folder is parse('data.backup_folder = ""').backup_folder is None
+    assert "false or the path of a folder" in refusal("data.backup_folder = true")
+
+
+def test_a_stream_and_a_fixed_focus_are_taken():
+    config = parse('[camera]\nsource = "rtsp://Anna:S3cret@phone/Live"\nfocus_cm = 35\nwebcam_focus = 0')
+    assert config.camera == "rtsp://Anna:S3cret@phone/Live"
+    assert config.tuning == CameraTuning(focus_cm=35, webcam_focus=0)
+    assert "S3cret" not in repr(config)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'camera.source = "rtps://anna:s3cret@phone"',
+        'camera.source = "anna:s3cret@phone.local/video"',
+        'camera.source = ["http://phone/?pwd=s3cret"]',
+        "camera.source = http://anna:s3cret@phone",
+        'web.host = "http://anna:s3cret@phone"',
+    ],
+)
+def test_no_refusal_shows_a_password(line):
+    assert "s3cret" not in refusal(line)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="this is Linux's folder")
+@pytest.mark.parametrize("variable", ["", "not/absolute"])
+def test_the_data_folder_is_where_it_has_always_been(monkeypatch, tmp_path, variable):
+    monkeypatch.delenv("STATE_DIRECTORY", raising=False)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("XDG_DATA_HOME", variable)
+    assert default_data_dir() == tmp_path / ".local/share/pi-table"

@@ -1,0 +1,113 @@
+"""The table's health, and the problem report: one zip with all that is needed to see a fault again. For owners."""
+
+import io
+import json
+import platform
+import re
+import time
+import zipfile
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import asdict
+from importlib import metadata
+from typing import Any
+
+from flask import Blueprint, Response, jsonify
+
+from engine import Refusal
+from hardware.board import model
+from hardware.cameras.addresses import shown
+from pi_table.camera.matroska import matroska, video_times
+from pi_table.game import exports
+from pi_table.web.context import need_owner, site, table
+
+blueprint = Blueprint("report", __name__, url_prefix="/api")
+blueprint.before_request(need_owner)
+
+FORMAT = 1
+_PACKAGES = ("pi-table", "numpy", "opencv-python-headless", "flask", "waitress", "gpiozero", "picamera2", "lgpio")
+_ADDRESS = re.compile(r"\b\w+://[^\s\"\\]+")
+_PAIRING_CODE = re.compile(r"\b\d{4}[ -]?\d{4}\b")
+_VALUE_OF_A_SECRET = re.compile(r"(?i)(\b\w*(?:token|password|pi_table_device)=|[?&#]code=)[^\s&;\"\\]+")
+
+
+@blueprint.get("/doctor")
+def doctor() -> Response:
+    return jsonify(versions=_versions(), findings=_findings())
+
+
+@blueprint.get("/report.zip")
+def report() -> Response:
+    worker, diagnostics, store = table().camera_worker, site().diagnostics, table().store
+    frames = worker.recorder.frames() if worker and worker.recorder else []
+    times = [{"video": round(t, 3), "t": round(it.t, 3)} for it, t in zip(frames, video_times(frames), strict=True)]
+    config = asdict(site().config) | {"camera": shown(site().config.camera)}
+    members: dict[str, Iterable[bytes]] = {
+        "versions.json": _json({"format": FORMAT, **_versions()}),
+        "observations.json": _json(worker.observations() if worker else []),
+        "frames.json": _json(times),
+        "state.json": _json(table().view()),
+        "settings.json": _json({"settings": store.settings.to_json(), "config": config}),
+        "doctor.json": _json(_findings()),
+        "log.txt": [_without_secrets("\n".join(diagnostics.log() if diagnostics else []))],
+    }
+    if (game_id := table().snapshot.game_id) is not None:
+        with suppress(Refusal):  # A failing disk may be the very problem, and the findings then say so.
+            members["game.jsonl"] = [exports.to_record(store.history.game(game_id).lines)]
+    if frames:
+        members["camera.mkv"] = matroska(frames)
+    name = time.strftime("pi-table-report-%Y-%m-%d-%H%M.zip", time.localtime(store.now()))
+    headers = {"Content-Disposition": f"attachment; filename={name}"}
+    return Response(_zipped(members), mimetype="application/zip", headers=headers)
+
+
+def _without_secrets(text: str) -> bytes:
+    """Nothing of ours logs a secret, but a library's error may quote an address or a request."""
+    text = _VALUE_OF_A_SECRET.sub(r"\1(hidden)", _ADDRESS.sub(lambda found: shown(found[0]), text))
+    return _PAIRING_CODE.sub("(hidden)", text).encode(errors="replace")
+
+
+def _versions() -> dict[str, str]:
+    versions = {"python": platform.python_version(), "system": platform.platform(), "board": model()}
+    for package in _PACKAGES:
+        with suppress(metadata.PackageNotFoundError):
+            versions[package] = metadata.version(package)
+    return versions
+
+
+def _findings() -> list[dict[str, Any]]:
+    diagnostics = site().diagnostics
+    return diagnostics.findings() if diagnostics else []
+
+
+def _json(value: object) -> list[bytes]:
+    return [json.dumps(value, ensure_ascii=False, indent=1, default=str).encode(errors="replace")]
+
+
+class _Outlet(io.RawIOBase):
+    """Collects what is written, until it is taken."""
+
+    def __init__(self) -> None:
+        self._pieces: list[bytes] = []
+
+    def write(self, piece: Any) -> int:
+        self._pieces.append(bytes(piece))
+        return len(piece)
+
+    def take(self) -> bytes:
+        pieces, self._pieces = self._pieces, []
+        return b"".join(pieces)
+
+
+def _zipped(members: Mapping[str, Iterable[bytes]]) -> Iterator[bytes]:
+    """Piece by piece, so that the video is never in memory twice."""
+    outlet = _Outlet()
+    with zipfile.ZipFile(outlet, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, pieces in members.items():
+            archive.compresslevel = 0 if name.endswith(".mkv") else 6
+            with archive.open(name, "w") as member:
+                for piece in pieces:
+                    member.write(piece)
+                    if written := outlet.take():
+                        yield written
+    yield outlet.take()
