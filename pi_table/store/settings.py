@@ -13,7 +13,6 @@ from pi_table.store import files
 FORMAT = 2
 FILE_NAME = "settings.json"
 MIN_REGION_SIDE = 0.05
-MAX_CAMERA_LENGTH = 500
 ROTATIONS = (0, 90, 180, 270)
 
 Region = tuple[float, float, float, float]
@@ -29,8 +28,6 @@ class Settings:
     """Whether a player stands by lining the dice up."""
     stand_by_row_chosen: bool = False
     """Whether anybody has chosen that yet, either way."""
-    camera: str | None = None
-    """The identity of the camera that was chosen on the page. It is never an address."""
     rotation: int = 0
     """Degrees by which the picture is turned, clockwise."""
 
@@ -105,14 +102,6 @@ def _switch(name: str, value: object) -> bool:
     return value
 
 
-def _camera(name: str, value: object) -> str | None:
-    if value is None:
-        return None
-    if isinstance(value, str) and 0 < len(value) <= MAX_CAMERA_LENGTH and value.isprintable() and "://" not in value:
-        return value
-    raise MalformedAction("bad_value", f'"{name}" must be null, or the id of a camera that the table lists.')
-
-
 def _rotation(name: str, value: object) -> int:
     if type(value) is not int or value not in ROTATIONS:
         raise MalformedAction("bad_value", f'"{name}" must be one of {", ".join(map(str, ROTATIONS))}.')
@@ -124,6 +113,5 @@ _PARSERS: dict[str, Callable[[str, object], object]] = {
     "sounds": _switch,
     "stand_by_row": _switch,
     "stand_by_row_chosen": _switch,
-    "camera": _camera,
     "rotation": _rotation,
 }

@@ -26,13 +26,13 @@ def set_deleted(store: Store, game_id: int, deleted: bool) -> None:
 
 def rename(store: Store, old: str, new: str) -> None:
     """If a player has the new name already, the two become one."""
-    missing = Refusal("no_such_player", f"Nobody in the history is called {old}.", name=old)
+    missing = Refusal("no_such_name", f"Nobody in the history is called {old}.", name=old)
     _change_every_game(store, lambda summary: players.renamed(summary, old, new), missing)
 
 
 def undo_rename(store: Store, name: str, was: str) -> None:
     """After a merge, only the games that had the earlier name get it back."""
-    missing = Refusal("no_such_player", f"Nobody in the history was renamed from {was} to {name}.", name=was)
+    missing = Refusal("no_such_name", f"Nobody in the history was renamed from {was} to {name}.", name=was)
     _change_every_game(store, lambda summary: players.renamed_back(summary, name, was), missing)
 
 

@@ -12,7 +12,21 @@ from werkzeug.routing import IntegerConverter
 from pi_table.camera.chooser import CameraChooser
 from pi_table.clock import Clock
 from pi_table.config.config import Config
-from pi_table.web import analysis, api, cameras, errors, games, guards, machine, pages, pairing, report, seats, setup
+from pi_table.web import (
+    analysis,
+    api,
+    cameras,
+    errors,
+    games,
+    guards,
+    keys,
+    machine,
+    pages,
+    pairing,
+    report,
+    seats,
+    setup,
+)
 from pi_table.web.access import Access, Guesses
 from pi_table.web.context import EXTENSION, Demo, Diagnostics, Site
 from pi_table.web.replays import Replays
@@ -49,6 +63,6 @@ def create_app(
     )
     guards.install(app)
     errors.install(app)
-    for part in (api, games, setup, pairing, seats, pages, analysis, machine, cameras, report):
+    for part in (api, keys, games, setup, pairing, seats, pages, analysis, machine, cameras, report):
         app.register_blueprint(part.blueprint)
     return app

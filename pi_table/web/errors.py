@@ -8,7 +8,7 @@ from engine import MalformedAction, Refusal
 _STATUSES = {
     400: ("bad_backup", "bad_host", "bad_request", "newer_format"),
     403: ("bad_origin", "not_paired", "owners_only", "not_your_move", "loopback_only", "wrong_code", "button_not_held"),
-    404: ("not_found", "no_such_game", "no_such_player", "no_such_device", "no_such_camera", "no_picture", "no_demo"),
+    404: ("not_found", "no_such_game", "no_such_name", "no_such_device", "no_such_camera", "no_picture", "no_demo"),
     405: ("bad_method",),
     413: ("too_large",),
     415: ("bad_content_type",),

@@ -70,9 +70,10 @@ def resume(game_id: int) -> Response:
     return jsonify(table().view())
 
 
-@blueprint.post("/games/<int:game_id>/<any(delete, undelete):change>")
-def delete(game_id: int, change: str) -> Response:
-    table().call(lambda store: tidy.set_deleted(store, game_id, change == "delete"))
+@blueprint.post("/games/<int:game_id>/delete", defaults={"deleted": True})
+@blueprint.post("/games/<int:game_id>/undelete", defaults={"deleted": False})
+def set_deleted(game_id: int, deleted: bool) -> Response:
+    table().call(lambda store: tidy.set_deleted(store, game_id, deleted))
     return jsonify({})
 
 

@@ -1,7 +1,7 @@
 """Times actions while many screens come and go, while some stall, and while a crowd asks for exports."""
 
 import argparse
-import select
+import multiprocessing
 import socket
 import struct
 import time
@@ -56,26 +56,32 @@ def delays(port: int, screens: int, actions: int) -> list[float]:
 
 def beside_a_crowd(port: int, pid: int, paths: list[str]) -> tuple[list[float], float]:
     """Unpaired screens ask for these all at once. Gives each action's seconds meanwhile, and the most memory in MB."""
-    random, game, seconds, memory_mb = Random(2), None, [], 0.0
+    random, game, memory_mb = Random(2), None, 0.0
+    seconds: list[float] = []
+    # In a process of its own, so that its work is not counted as the table's.
+    crowd = multiprocessing.get_context("forkserver").Process(target=_ask_at_once, args=(port, paths), daemon=True)
+    crowd.start()
+    while crowd.is_alive():
+        action, game = random_action(game, random)
+        sent = time.monotonic()
+        ask(port, "/api/actions", action)
+        seconds.append(time.monotonic() - sent)
+        memory_mb = max(memory_mb, usage(pid).memory_mb)
+        crowd.join(0.02)
+    if crowd.exitcode:
+        raise Failure("somebody in the crowd got no answer")
+    return seconds, memory_mb
+
+
+def _ask_at_once(port: int, paths: list[str]) -> None:
     with ExitStack() as stack:
         crowd = [stack.enter_context(closing(HTTPConnection(HOST, port, timeout=600))) for _ in paths]
         for screen, path in zip(crowd, paths, strict=True):
             screen.request("GET", path, headers={"X-Forwarded-For": "192.0.2.7"})
-        # Nobody reads an answer yet, so that the table has to hold them all.
-        waiting = [screen.sock for screen in crowd]
-        while not seconds or waiting:
-            action, game = random_action(game, random)
-            sent = time.monotonic()
-            ask(port, "/api/actions", action)
-            seconds.append(time.monotonic() - sent)
-            memory_mb = max(memory_mb, usage(pid).memory_mb)
-            time.sleep(0.02)
-            waiting = list(set(waiting) - set(select.select(waiting, [], [], 0)[0]))
         for screen, path in zip(crowd, paths, strict=True):
             response = screen.getresponse()
             if not response.read() or response.status != 200:
                 raise Failure(f"{path} answered {response.status}")
-    return seconds, memory_mb
 
 
 def crowd_trial(screens: int) -> None:

@@ -90,7 +90,7 @@ def test_wrong_addresses_and_methods_are_refused_as_json(client):
 
 
 def test_settings_change_one_at_a_time_and_reach_the_camera(kit, client):
-    rest = {"stand_by_row": False, "stand_by_row_chosen": False, "camera": None, "rotation": 0}
+    rest = {"stand_by_row": False, "stand_by_row_chosen": False, "rotation": 0}
     assert client.get("/api/settings").json == {"region": None, "sounds": True, **rest}
     client.post("/api/settings", json={"region": [0.1, 0.2, 0.15, 0.9]})
     assert client.post("/api/settings", json={"sounds": False}).json == {
@@ -109,7 +109,7 @@ def test_standing_by_a_row_counts_as_chosen_either_way(kit, client, wanted):
     assert (saved.stand_by_row, saved.stand_by_row_chosen) == (wanted, True)
 
 
-@pytest.mark.parametrize("change", [{"stand_by_row": 1}, {"rotation": 45}, {"camera": "rtsp://192.0.2.1/"}])
+@pytest.mark.parametrize("change", [{"stand_by_row": 1}, {"rotation": 45}])
 def test_a_bad_setting_is_refused(client, change):
     assert refusal(client.post("/api/settings", json=change)) == (400, "bad_value")
 

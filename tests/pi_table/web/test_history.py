@@ -166,7 +166,7 @@ def test_renames_are_taken_back_one_at_a_time_and_names_can_be_swapped(kit, clie
 @pytest.mark.parametrize(
     ("body", "answer"),
     [
-        ({"from": "Nobody", "to": "Anna"}, (404, "no_such_player")),
+        ({"from": "Nobody", "to": "Anna"}, (404, "no_such_name")),
         ({"from": "Anna", "to": " "}, (400, "bad_name")),
         ({"from": "Anna", "to": "x" * 65}, (400, "bad_name")),
         ({"from": ["Anna"], "to": "Ana"}, (400, "bad_name")),
