@@ -19,7 +19,6 @@ from pi_table.web import (
     errors,
     games,
     guards,
-    keys,
     machine,
     pages,
     pairing,
@@ -63,6 +62,6 @@ def create_app(
     )
     guards.install(app)
     errors.install(app)
-    for part in (api, keys, games, setup, pairing, seats, pages, analysis, machine, cameras, report):
+    for part in (api, games, setup, pairing, seats, pages, analysis, machine, cameras, report):
         app.register_blueprint(part.blueprint)
     return app
