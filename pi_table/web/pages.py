@@ -13,7 +13,7 @@ from engine.notation import BUST_SCORES, MAX_NAME_LENGTH, MAX_SECONDS
 from engine.scoring import combination, points
 from engine.state import PLAYERS
 from pi_table.web import texts
-from pi_table.web.context import is_paired, table
+from pi_table.web.context import is_owner, is_paired, table
 
 blueprint = Blueprint("pages", __name__)
 
@@ -55,10 +55,20 @@ def _frame() -> dict[str, Any]:
         "language": chosen,
         "languages": texts.LANGUAGES,
         "t": partial(texts.text, language=chosen),
-        "catalogue": partial(texts.catalogue, language=chosen),
         "constants": _CONSTANTS,
         "paired": is_paired(),
+        "owner": is_owner(),
     }
+
+
+@blueprint.app_template_global()
+def page_words(sections: list[str], state: dict[str, Any] | None) -> dict[str, str]:
+    """A page that gives its `state` must be light, and fetches the words for other codes when it meets one."""
+    codes = texts.catalogue(["codes"], language())
+    if state:
+        needed = ["unreachable", *(notice["code"] for notice in state["notices"])]
+        codes = {key: words for key, words in codes.items() if key.removeprefix("codes.") in needed}
+    return texts.catalogue(["common", *sections], language()) | codes
 
 
 @blueprint.after_request

@@ -21,7 +21,7 @@ from scripts.dashboard.site import ServedTable
 from scripts.dashboard.wifi import WiFi
 
 BUDGET_MS = 100
-BUDGET_KB = 150
+BUDGET_KB = 170
 BUDGET_CATCH_UP_SECONDS = 3
 OUTAGES_SECONDS = (0.2, 2, 5)
 

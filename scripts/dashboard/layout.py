@@ -10,6 +10,9 @@ _FAULTS = """(mustFit) => {
   const name = ({ id, className, textContent }) => `${id || className} (${textContent.slice(0, 24)})`;
   const box = (element) => element.getBoundingClientRect();
 
+  for (const sheet of all(".scroll:has(.sheet .name-tag)")) {
+    if (sheet.scrollWidth > sheet.clientWidth + 1) faults.push("the score sheet scrolls sideways");
+  }
   for (const scroller of [document.documentElement, document.querySelector("main"), within]) {
     if (scroller.scrollWidth > scroller.clientWidth + 1) faults.push(`${scroller.tagName} scrolls sideways`);
     if (mustFit && scroller.scrollHeight > scroller.clientHeight + 1) faults.push(`${scroller.tagName} scrolls`);
@@ -18,10 +21,18 @@ _FAULTS = """(mustFit) => {
     const { width, height } = box(target.type === "checkbox" ? target.closest("label") : target);
     if (Math.min(width, height) < 43.9) faults.push(`${name(target)} is ${Math.round(width)}x${Math.round(height)}`);
   }
-  for (const label of all(".button, .hold, .swap, .buzzer, #round, .need, .ware, #crib li, #crib li > *")) {
+  for (const label of all(".button, .hold, .swap, .buzzer, #round, .need, .shop-die, #scoring li, #scoring li > *")) {
     if (label.scrollWidth > label.clientWidth + 1) faults.push(`${name(label)} is cut off`);
   }
-  for (const frame of all(".bar, .player, #stage, #tray, .caption, .desk, #controls, #crib li, #shop, #wares, .keys")) {
+  for (const tag of all(".name-tag bdi")) {
+    const cut = tag.scrollWidth > tag.clientWidth + 1;
+    const words = document.createRange();
+    words.selectNodeContents(tag);
+    const broken = /^\\p{L}{1,12}$/u.test(tag.textContent) && words.getClientRects().length > 1;
+    if (cut || broken) faults.push(`the name ${tag.textContent} is ${cut ? "cut off" : "broken"}`);
+  }
+  const frames = ".bar, .player, #stage, #tray, .caption, .desk, #controls, #scoring li, #pending, #shop, #shop-dice";
+  for (const frame of all(`${frames}, .keys, .buzzer`)) {
     const outer = box(frame);
     for (const child of all(":scope > *", frame)) {
       const { left, top, right, bottom } = box(child);
@@ -34,6 +45,6 @@ _FAULTS = """(mustFit) => {
 
 
 def layout_faults(page: Page, *, must_fit: bool) -> list[str]:
-    """Scrolling sideways, or at all if the page `must_fit`; targets under 44 px; and whatever outgrows its place."""
+    """Scrolling sideways, or at all if the page `must_fit`; targets under 44 px; cut names; whatever outgrows its place."""
     faults: list[str] = page.evaluate(_FAULTS, must_fit)
     return faults

@@ -12,6 +12,7 @@ FAMILIES = {
     "en": ("Anna", "Boris", "Granny", "Misha", "Katya", "Uncle Leo"),
     "ru": ("Анна", "Борис", "Бабушка", "Миша", "Катя", "Дядя Лёва"),
 }
+LONG_NAMES = ("Александр", "Александра", "Константин", "Екатерина", "Владислав", "Владислава")
 AWKWARD_NAMES = (
     "W" * 64,
     "<img src=x onerror=alert(1)></script>",
@@ -94,7 +95,7 @@ def game_tour(site: ServedTable, page: Page, names: Sequence[str]) -> Iterator[s
     site.act({"type": "hold", "dice": [6, 6]})
     yield from scene("by-hand")
     yield from _dialog(page, "#tray .die-key", ".keys", "change-die")
-    yield from _dialog(page, "#mend", "li", "mending")
+    yield from _dialog(page, "#fix", "li", "fixes")
     yield from _dialog(page, "#menu-sheet", "table", "sheet")
     yield from _dialog(page, "#open-menu", "nav", "menu")
     yield from _dialog(page, "#invite", ".code", "invitation")

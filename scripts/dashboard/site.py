@@ -26,7 +26,7 @@ HOST = "table.test"
 TICK_SECONDS = 0.05
 
 
-class StillEye(CameraWorker):
+class StillCamera(CameraWorker):
     """A camera over dice that were laid out for it. What it saw is reported by `ServedTable.sees`, not read."""
 
     def lay(self, *dice: int) -> Image:
@@ -59,7 +59,7 @@ class ServedTable:
         if buttons or demo:
             factory = parts.enter_context(closing((self.simulated or self.board).factory))
             self.table.attach_panel(parts.enter_context(closing(Panel(SIX_SEATS, factory, wake=self.table.wake))))
-        self.camera_worker = StillEye(self.table)
+        self.camera_worker = StillCamera(self.table)
         if camera or demo:
             self.camera_worker.lay()
             self.table.camera_worker = self.camera_worker

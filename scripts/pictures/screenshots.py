@@ -1,7 +1,7 @@
 """Photograph every screen and phase: python -m scripts.pictures.screenshots FOLDER [--readme].
 
-Each tour is made at three sizes, in both languages, with two and with six players, and with six awkward names.
-Its pictures are also laid out on contact sheets, and any fault of layout that can be measured is printed.
+Each tour is made at three sizes, in both languages, with two and with six players, with six long names and with
+six awkward ones. Its pictures are also laid out on contact sheets, and any measurable fault of layout is printed.
 """
 
 import argparse
@@ -22,7 +22,8 @@ from scripts.dashboard.layout import layout_faults
 from scripts.dashboard.site import ServedTable
 
 TOURS = {"game": scenes.game_tour, "phone": scenes.phone_tour, "pages": scenes.page_tour, "guest": scenes.guest_tour}
-CASTS = ("2", "6", "awkward")
+SPECIAL_CASTS = {"long": scenes.LONG_NAMES, "awkward": scenes.AWKWARD_NAMES}
+CASTS = ("2", "6", *SPECIAL_CASTS)
 SHEET_PX = (2000, 1600)
 README_PICTURES = {
     "game.png": ("en", LANDSCAPE, "demo"),
@@ -79,7 +80,7 @@ def main(argv: Sequence[str] = ()) -> int:
     filters = {
         "languages": list(scenes.FAMILIES),
         "sizes": list(sizes),
-        "casts": [*"23456", "awkward"],
+        "casts": [*"23456", *SPECIAL_CASTS],
         "tours": list(TOURS),
     }
     for flag, choices in filters.items():
@@ -93,7 +94,7 @@ def main(argv: Sequence[str] = ()) -> int:
             refresh_readme(browser, args.folder)
             return 0
         for language, size, cast in tqdm(list(product(args.languages, args.sizes, args.casts)), disable=None):
-            names = scenes.AWKWARD_NAMES if cast == "awkward" else scenes.FAMILIES[language][: int(cast)]
+            names = SPECIAL_CASTS.get(cast) or scenes.FAMILIES[language][: int(cast)]
             folder = args.folder / f"{language}-{size}-{cast}"
             lay_out(list(photograph(browser, language, sizes[size], names, args.tours, folder)), sizes[size], folder)
     return 0

@@ -130,3 +130,19 @@ def test_a_heartbeat_leaves_the_focus_and_a_half_entered_throw_alone(site, scree
 def test_the_heaviest_first_load_is_within_its_budget(site, screen):
     site.start(*FAMILIES["ru"], chances=True, hints=True)
     assert 50_000 < first_load_bytes(site, screen(None, "ru"), ".shares") < BUDGET_KB * 1000
+
+
+def test_a_half_typed_throw_survives_the_same_state_coming_by_another_way(site, screen):
+    page = screen()
+    site.throw(2, 2, 2, 1, 3)
+    expect(page.locator(".counter")).to_have_text("Throw 1 of 3")
+    page.keyboard.type("66")
+    drawn_after_an_answer = """async () => {
+      const { accept, current } = await import("/static/js/live.js");
+      const backwards = (_, part) =>
+        part?.constructor === Object ? Object.fromEntries(Object.entries(part).reverse()) : part;
+      accept(JSON.parse(JSON.stringify(current(), backwards)));
+      return document.querySelectorAll("#tray .blank").length;
+    }"""
+    assert page.evaluate(drawn_after_an_answer) == 3
+    expect(page.get_by_role("button", name="Done")).to_be_disabled()

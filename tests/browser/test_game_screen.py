@@ -98,7 +98,7 @@ def test_a_claim_can_be_given_up_and_an_extra_turn_declined(site, tablet):
     expect(tablet.locator(".role")).to_have_text(["can buy", "to play"])
     tap(tablet, "Buy! Anna")
     tap(tablet, "No swap")
-    tap(tablet, "Pass it up")
+    tap(tablet, "Skip it")
     expect(tablet.locator("#headline")).to_have_text("Anna, throw five dice")
     tap(tablet, "Score sheet")
     expect(tablet.locator("dialog td")).to_have_text(["+44", "+55"])

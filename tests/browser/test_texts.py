@@ -61,7 +61,7 @@ def test_every_key_that_a_page_names_exists():
         *(f"rules.scores_{kind}" for kind in Combination),
         *(f"lobby.{strength}" for strength in Strength),
         *(f"game.a_{face}" for face in range(1, 7)),
-        *(f"game.after_{kind}" for kind in ("undo", "correct", "retract", "handover")),
+        *(f"voice.sixes_{count}" for count in range(6)),
         *(f"common.camera_{state}_state" for state in ("none", "starting", "ok", "failed", "ended")),
         *(f"fairness.{verdict}{end}" for verdict in ("fair", "doubtful", "unfair") for end in ("", "_advice")),
         *(f"setup.focus_{verdict}" for verdict in ("good", "soft", "unknown")),

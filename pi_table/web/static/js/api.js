@@ -5,7 +5,9 @@ export async function request(path, options = {}, patienceMs = 8000) {
   const timer = setTimeout(() => giveUp.abort(), patienceMs);
   let response, body;
   try {
-    response = await fetch(path, { cache: "no-store", signal: giveUp.signal, ...options });
+    // A Pi with no clock of its own dates its games by this.
+    const headers = { ...options.headers, "X-Screen-Time": Math.round(Date.now() / 1000) };
+    response = await fetch(path, { cache: "no-store", signal: giveUp.signal, ...options, headers });
     body = await response.json();
   } catch (error) {
     throw { code: response?.status === 413 ? "too_large" : "unreachable", message: String(error) };

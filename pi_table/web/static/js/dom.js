@@ -1,11 +1,13 @@
 // Building elements. Strings become text nodes, so a name can never turn into markup.
 
 export const byId = (id) => document.getElementById(id);
+/** Whether this screen is paired, and is no guest's. */
+export const owner = document.body.dataset.owner === "yes";
 export const embedded = (id) => JSON.parse(byId(id).textContent);
 
 const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
 
-function dress(element, attributes, children) {
+function build(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes ?? {})) {
     if (value == null || (value === false && !name.startsWith("aria-"))) continue;
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
@@ -17,10 +19,10 @@ function dress(element, attributes, children) {
   return element;
 }
 
-export const h = (tag, attributes, ...children) => dress(document.createElement(tag), attributes, children);
+export const h = (tag, attributes, ...children) => build(document.createElement(tag), attributes, children);
 
 export const svg = (tag, attributes, ...children) =>
-  dress(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+  build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
 export const icon = (name) =>
   svg("svg", { class: `icon i-${name}`, "aria-hidden": true }, svg("use", { href: `#i-${name}` }));
@@ -33,6 +35,9 @@ export const addStyles = (name) =>
   new Promise((done) =>
     document.head.append(h("link", { rel: "stylesheet", href: `/static/css/${name}.css`, onload: done, onerror: done })),
   );
+
+/** A key's place on the keyboard, which no change of language moves. Some remote controls give only its name. */
+export const keyId = ({ code, key }) => code || key;
 
 export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;

@@ -2,8 +2,10 @@
 import { get } from "./api.js";
 import { closeDialogs } from "./dialog.js";
 import { byId } from "./dom.js";
+import { recall, remember } from "./memory.js";
 
 const YEAR_SECONDS = 365 * 24 * 3600;
+const PAIRING_CHECK_MS = 10_000;
 
 byId("open-menu").addEventListener("click", () => byId("menu").showModal());
 byId("menu").addEventListener("click", ({ target }) => target.closest("a, button") && closeDialogs());
@@ -27,5 +29,16 @@ byId("fullscreen").addEventListener("click", () =>
   document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen(),
 );
 
-// Asking renews the pairing's cookie. If the table is away, the next page will ask again.
-if (document.body.dataset.paired === "yes") get("/api/pair").catch(() => {});
+/** Asking renews the pairing's cookie. If the table is away, the next check will ask again. */
+function checkPairing() {
+  if (!document.hidden) get("/api/pair").then(({ paired }) => paired || location.reload(), () => {});
+}
+
+const paired = document.body.dataset.paired === "yes";
+// The page for pairing says this in its own words.
+byId("unpaired").hidden = paired || !recall("paired") || location.pathname === "/pair";
+remember("paired", paired);
+if (paired) {
+  checkPairing();
+  setInterval(checkPairing, PAIRING_CHECK_MS);
+}

@@ -1,43 +1,39 @@
-// The game screen: it hands each state to the parts that draw it.
+// The game screen. It is the lobby or a game, and fetches the code of each when it is first shown.
 import { paired } from "./act.js";
+import { keepAwake } from "./awake.js";
 import { byId } from "./dom.js";
 import { fit } from "./game/fit.js";
-import { showFooter } from "./game/footer.js";
-import { showPlayers } from "./game/players.js";
 import { playSounds } from "./game/sounds.js";
-import { showStage } from "./game/stage.js";
 import { showStatus } from "./game/status.js";
-import { current, later, redraw, watch } from "./live.js";
+import { later, redraw, watch } from "./live.js";
 
-let aids, lobby;
+const parts = {};
 
-function showAids(state) {
-  const wanted = (state.hints || state.chances) && state.phase !== "over";
-  byId("aids").hidden = !wanted;
-  if (!wanted) return;
-  aids ??= later("aids").then((module) => {
-    module.mountAids(byId("aids"));
-    return module;
-  });
-  aids.then((module) => module.showAids(current()));
+function part(name, section) {
+  if (!(name in parts)) {
+    parts[name] = null;
+    later(name, section).then((module) => {
+      parts[name] = module;
+      redraw();
+    });
+  }
+  return parts[name];
 }
 
 watch((state) => {
   const inLobby = state.phase === "lobby" || (paired && location.hash === "#new");
+  const lobby = inLobby && part("lobby", "lobby");
+  const play = state.phase !== "lobby" && part("game/play");
   document.body.classList.toggle("in-lobby", inLobby);
-  byId("lobby").hidden = !inLobby;
-  byId("game").hidden = inLobby;
+  byId("lobby").hidden = !lobby;
+  byId("game").hidden = inLobby || !play;
   showStatus(state);
-  if (inLobby) (lobby ??= later("lobby")).then((module) => module.showLobby(current()));
-  showPlayers(state);
-  if (state.phase !== "lobby") {
-    showStage(state);
-    showFooter(state);
-    showAids(state);
-    playSounds(state);
-  }
-  fit(!inLobby && [state.game, byId("banner").textContent]);
+  if (lobby) lobby.showLobby(state);
+  if (play) play.showGame(state);
+  playSounds(state);
+  fit(!byId("game").hidden && [state.game, state.players, byId("banner").textContent]);
 });
 
 addEventListener("hashchange", redraw);
 addEventListener("resize", redraw);
+keepAwake();

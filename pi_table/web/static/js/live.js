@@ -1,6 +1,7 @@
 // The table's present state, kept fresh through sleep, lost Wi-Fi and restarts.
 import { request } from "./api.js";
 import { byId, embedded } from "./dom.js";
+import { loadTexts } from "./texts.js";
 
 // A stream can die without a word, so silence is the only sign that can be trusted.
 const SILENT_MS = 1300;
@@ -11,8 +12,16 @@ const REOPEN_AFTER_MS = 3000;
 const SPARE_CONNECTIONS = 5;
 const OVERTAKEN_MS = 1000;
 
+/** Parts of states are compared as JSON, and an answer may list its fields in another order than the stream does. */
+function inOrder(value) {
+  if (Array.isArray(value)) return value.map(inOrder);
+  if (!value || typeof value !== "object") return value;
+  const names = Object.keys(value).sort();
+  return Object.fromEntries(names.map((name) => [name, inOrder(value[name])]));
+}
+
 const listeners = new Set();
-let state = embedded("state");
+let state = inOrder(embedded("state"));
 let heardAt = performance.now();
 let stream, streamHeardAt;
 let unanswered = 0;
@@ -35,19 +44,23 @@ export function watch(listener, dialog) {
 export function accept(next) {
   // An answer can overtake the stream. A revision that stays lower is a table with other data.
   if (next.revision < state.revision && performance.now() - heardAt < OVERTAKEN_MS) return;
-  state = next;
+  state = inOrder(next);
   heardAt = performance.now();
   unanswered = 0;
   showInTouch(true);
   redraw();
 }
 
-/** A module, fetched when first needed. A browser never tries a failed one again, short of a reload. */
-export const later = (name) =>
-  import(`./${name}.js`).catch((error) => {
+/** A module and its `section` of words, fetched when first needed. Only a reload tries a failed module again. */
+export async function later(name, section) {
+  try {
+    if (section) await loadTexts(section);
+    return await import(`./${name}.js`);
+  } catch (error) {
     moduleLost = true;
-    throw error;
-  });
+    throw new Error(`${name}.js could not be loaded`, { cause: error });
+  }
+}
 
 function showInTouch(inTouch) {
   if (moduleLost && inTouch && !byId("out-of-touch").hidden) location.reload();
@@ -91,14 +104,8 @@ function check() {
   );
 }
 
-function wake() {
-  listen();
-  // Only a secure page has a wake lock, and a device that is low on power may refuse it.
-  if (!document.hidden) navigator.wakeLock?.request("screen").catch(() => {});
-}
-
-document.addEventListener("visibilitychange", wake);
-addEventListener("pageshow", ({ persisted }) => persisted && wake());
-addEventListener("online", wake);
+document.addEventListener("visibilitychange", listen);
+addEventListener("pageshow", ({ persisted }) => persisted && listen());
+addEventListener("online", listen);
 setInterval(check, CHECK_EVERY_MS);
-wake();
+listen();

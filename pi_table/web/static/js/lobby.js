@@ -1,20 +1,22 @@
 // The lobby: who plays, in what order, and by which house rules.
-import { act, paired } from "./act.js";
+import { act, paired, send } from "./act.js";
 import { get } from "./api.js";
 import { ask } from "./dialog.js";
 import { diceRow } from "./dice.js";
-import { byId, fill, h, paint } from "./dom.js";
-import { invitation } from "./invite.js";
-import { current, redraw } from "./live.js";
-import { seatedPlayers, seatPlayers, suggestNames } from "./seats.js";
+import { addStyles, byId, fill, h, owner, paint } from "./dom.js";
+import { current, later, redraw } from "./live.js";
+import { shortName } from "./names.js";
+import { repeatedSeat, seatedPlayers, seatPlayers, suggestNames } from "./seats.js";
 import { explain, t } from "./texts.js";
 import { complain, toast } from "./toast.js";
+
+await addStyles("lobby");
 
 const RULES = ["shop_seconds", "choose_seconds", "bust_at"];
 const AIDS = ["chances", "hints"];
 const form = byId("new-game");
 
-let shownGame;
+let shownGame, settings;
 
 function leave() {
   history.replaceState(null, "", "/");
@@ -23,6 +25,11 @@ function leave() {
 
 async function start(event) {
   event.preventDefault();
+  const repeated = repeatedSeat();
+  if (repeated >= 0) {
+    form.querySelector(`[data-key="name-${repeated}"]`).focus();
+    return toast(t("lobby.same_name", { name: shortName(seatedPlayers().players[repeated]) }));
+  }
   const wrong = RULES.map((name) => form.elements[name]).find((field) => !field.value || !field.checkValidity());
   if (wrong) {
     form.querySelector("details").open = true;
@@ -34,6 +41,8 @@ async function start(event) {
     return null;
   const rules = Object.fromEntries(RULES.map((name) => [name, Number(form.elements[name].value)]));
   const aids = Object.fromEntries(AIDS.map((name) => [name, form.elements[name].checked]));
+  // A disk that cannot keep this will refuse the game too, so the refusal need not stop anything here.
+  if (!byId("row-option").hidden) await send("/api/settings", { stand_by_row: form.elements.stand_by_row.checked });
   return (await act({ type: "new", ...seatedPlayers(), rules, ...aids })) && leave();
 }
 
@@ -44,7 +53,14 @@ function prefill(state) {
   for (const name of AIDS) form.elements[name].checked = state[name];
   byId("leave-lobby").hidden = state.phase === "lobby";
   get("/api/names").then(({ names }) => suggestNames(names), complain);
-  fill(byId("lobby-invitation"), invitation());
+  if (!owner) return;
+  later("invite").then(({ invitation }) => fill(byId("lobby-invitation"), invitation()));
+  get("/api/settings").then((saved) => {
+    settings = saved;
+    const firstTimeWithNoButton = !saved.stand_by_row_chosen && !state.panel.parts.done;
+    form.elements.stand_by_row.checked = saved.stand_by_row || firstTimeWithNoButton;
+    redraw();
+  }, complain);
 }
 
 function status({ demo, camera, tray, notices }) {
@@ -58,10 +74,12 @@ function status({ demo, camera, tray, notices }) {
 export function showLobby(state) {
   if (paired && shownGame !== state.game) prefill(state);
   shownGame = state.game;
-  paint(byId("lobby-status"), [state.camera.state, state.tray.dice, state.notices], () => status(state));
+  if (paired) byId("row-option").hidden = !settings || state.camera.state === "none";
+  paint(byId("lobby-status"), [state.camera.state, state.tray.dice, state.notices.map(explain)], () => status(state));
 }
 
 if (paired) {
   form.addEventListener("submit", start);
   byId("leave-lobby").addEventListener("click", leave);
+  byId("lobby-keys").addEventListener("click", async () => (await later("game/key-choice", "keys")).openKeyChoice(seatedPlayers()));
 }

@@ -1,34 +1,60 @@
 // Players' names, which may be long, and in any script.
 import { h, icon } from "./dom.js";
 
-const LONGEST = 16;
+const LONGEST = 32;
+const SMALLEST_PX = 10;
 const STACKED_MARKS = /(\p{M}{3})\p{M}+/gu;
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\u200f\u202a-\u202e\u2066-\u2069\ufb1d-\ufdff\ufe70-\ufefc]/;
 
 const letters = (text) =>
   Intl.Segmenter ? Array.from(new Intl.Segmenter().segment(text), (part) => part.segment) : [...text];
 
-/** A name fit for a sentence: cut short, and unable to turn the words around it backwards. */
-export function shortName(name) {
-  const all = letters(name.replace(STACKED_MARKS, "$1"));
-  const short =
-    all.length > LONGEST
-      ? `${all
-          .slice(0, LONGEST - 4)
-          .join("")
-          .trimEnd()}…`
-      : all.join("");
+/** What two ways of typing one player's name have in common. */
+export const nameKey = (name) => name.normalize("NFKC").toLowerCase().trim().replace(/\s+/g, " ");
+
+function shorten(name) {
+  const all = letters(name);
+  return all.length > LONGEST ? [...all.slice(0, LONGEST / 2), "…", ...all.slice(-LONGEST / 4)].join("") : name;
+}
+
+/** A name for a sentence. A very long one loses its middle, unless that would confuse it with one of `others`. */
+export function shortName(name, others = []) {
+  const confused = others.some((other) => other !== name && shorten(other) === shorten(name));
+  const short = (confused ? name : shorten(name)).replace(STACKED_MARKS, "$1");
+  // It must not turn the words around it backwards.
   return RIGHT_TO_LEFT.test(short) ? `\u2068${short}\u2069` : short;
 }
 
-export const nameOf = (state, seat) => shortName(state.players[seat]);
+export const nameOf = (state, seat) => shortName(state.players[seat], state.players);
 
-export const nameTag = (name, seat, computer) =>
-  h(
-    "span",
-    { class: "name-tag", "data-seat": seat },
-    icon(computer ? "robot" : "pawn"),
-    h("bdi", { title: name }, name),
-  );
+/** Shrink each name on the page until no word of it is broken and it takes two lines at most, while it stays legible. */
+export function fitNames() {
+  let names = [...document.querySelectorAll(".name-tag bdi")].filter((name) => name.offsetWidth);
+  for (const { style } of names) Object.assign(style, { fontSize: "", overflowWrap: "normal" });
+  const size = (name) => parseFloat(getComputedStyle(name).fontSize);
+  const upright = (name) => getComputedStyle(name).writingMode === "horizontal-tb";
+  const tooLarge = (name) =>
+    name.scrollWidth > name.clientWidth || (upright(name) && name.clientHeight > 3 * size(name));
+  const all = names;
+  while ((names = names.filter((name) => size(name) > SMALLEST_PX && tooLarge(name))).length) {
+    const sizes = names.map((name) => Math.max(SMALLEST_PX, 0.94 * size(name)));
+    names.forEach((name, n) => (name.style.fontSize = `${sizes[n]}px`));
+  }
+  for (const { style } of all) style.overflowWrap = "";
+}
+
+let pendingFit;
+const resized = new ResizeObserver((entries) => {
+  for (const { target } of entries) if (!target.isConnected) resized.unobserve(target);
+  cancelAnimationFrame(pendingFit);
+  pendingFit = requestAnimationFrame(fitNames);
+});
+resized.observe(document.documentElement);
+
+export function nameTag(name, seat, computer) {
+  const text = h("bdi", { title: name }, name.replace(STACKED_MARKS, "$1"));
+  resized.observe(text);
+  return h("span", { class: "name-tag", "data-seat": seat }, icon(computer ? "robot" : "pawn"), text);
+}
 
 export const seatTag = (state, seat) => nameTag(state.players[seat], seat, state.computers[seat]);

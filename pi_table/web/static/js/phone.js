@@ -1,17 +1,26 @@
 // A player's phone: their seat, their score and their buzzer.
-import { guardTap, paired } from "./act.js";
-import { button, byId, h, icon, paint } from "./dom.js";
-import { need } from "./game/players.js";
+import { act, guardTap, paired } from "./act.js";
+import { get, post } from "./api.js";
+import { keepAwake } from "./awake.js";
+import { button, byId, embedded, h, icon, paint } from "./dom.js";
+import { announce } from "./game/announcer.js";
+import { showFooter } from "./game/footer.js";
+import { standing } from "./game/players.js";
 import { showStage } from "./game/stage.js";
-import { redraw, watch } from "./live.js";
+import { later, redraw, watch } from "./live.js";
 import { recall, remember } from "./memory.js";
-import { seatTag } from "./names.js";
+import { nameKey, seatTag } from "./names.js";
 import { number, t } from "./texts.js";
+
+const TAKEN_REFRESH_MS = 2000;
+
+let taken = [];
+let toldName;
 
 /** The seat follows its owner's name into the next game, wherever they sit in it. */
 function mySeat({ players, computers }) {
-  const { name, seat } = recall("seat") ?? {};
-  const found = players[seat] === name ? seat : players.indexOf(name);
+  const { name, seat } = recall("seat") ?? { name: "" };
+  const found = players[seat] === name ? seat : players.map(nameKey).indexOf(nameKey(name));
   return found >= 0 && !computers[found] ? found : undefined;
 }
 
@@ -19,6 +28,18 @@ function sit(place) {
   guardTap();
   remember("seat", place);
   redraw();
+}
+
+function markTaken(seats) {
+  taken = seats.taken.map(nameKey);
+  redraw();
+}
+
+/** The table lets a guest fix only their own player's throws, so it must know who that is. */
+function tellTable(name) {
+  if (name === toldName) return;
+  toldName = name;
+  post("/api/pair/seat", { player: name }).then(markTaken, () => setTimeout(() => (toldName = undefined), TAKEN_REFRESH_MS));
 }
 
 function seating(state) {
@@ -34,31 +55,48 @@ function seating(state) {
       h("p", {}, t("phone.no_game_help")),
       h("a", { class: "button", href: "/" }, t("common.new_game")),
     ];
-  const seats = state.players.map(
-    (name, seat) => !state.computers[seat] && button("large", () => sit({ name, seat }), {}, seatTag(state, seat)),
-  );
-  return [h("h2", {}, t("phone.who_are_you")), seats];
+  const seats = state.players.map((name, seat) => {
+    const mark = taken.includes(nameKey(name)) && h("small", {}, t("phone.taken"));
+    return !state.computers[seat] && button(mark ? "large quiet" : "large", () => sit({ name, seat }), {}, seatTag(state, seat), mark);
+  });
+  const join = async () => (await later("game/seating", "codes")).openJoin((seat, name) => sit({ name, seat }));
+  const hasRoom = state.players.length < embedded("constants").most_seats && state.phase !== "over";
+  return [h("h2", {}, t("phone.who_are_you")), seats, hasRoom && button("gold large", join, {}, t("fixes.join_game"))];
 }
 
 watch((state) => {
   const mine = paired ? mySeat(state) : undefined;
   const seated = mine !== undefined;
+  if (paired) tellTable(seated ? state.players[mine] : null);
   byId("seating").hidden = seated;
   byId("seated").hidden = byId("change-seat").hidden = !seated;
-  if (!seated) return paint(byId("seating"), [state.players, state.computers], () => seating(state));
+  if (!seated) {
+    paint(byId("seating"), [state.players, state.computers, taken, state.phase === "over"], () => seating(state));
+    return;
+  }
 
   paint(byId("change-seat"), [mine, state.players], () => [
     seatTag(state, mine),
     h("span", { class: "unseen" }, t("phone.change_seat")),
     icon("pencil"),
   ]);
-  paint(byId("mine"), state.scores[mine], () => [
+  const away = state.away.includes(mine);
+  const mayReturn = away && state.legal.includes("return");
+  paint(byId("mine"), [state.scores[mine], standing(state, mine), mayReturn], () => [
     t("phone.your_score"),
     h("b", {}, number(state.scores[mine])),
-    h("span", { class: "muted" }, need(state, mine)),
+    mayReturn
+      ? button("gold", () => act({ type: "return", player: mine }), {}, t("phone.come_back"))
+      : h("span", { class: "muted" }, standing(state, mine)),
   ]);
-  byId("idle-buzzer").hidden = state.phase !== "turn" || state.active === mine || Boolean(state.question);
-  return showStage(state, mine);
+  byId("idle-buzzer").hidden = away || state.phase !== "turn" || state.active === mine || Boolean(state.question);
+  showStage(state, mine);
+  showFooter(state, mine);
+  announce(state);
 });
 
 byId("change-seat").addEventListener("click", () => sit(null));
+setInterval(() => {
+  if (paired && !document.hidden && !byId("seating").hidden) get("/api/pair/seats").then(markTaken, () => {});
+}, TAKEN_REFRESH_MS);
+keepAwake();

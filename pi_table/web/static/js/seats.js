@@ -1,7 +1,7 @@
 // The lobby's list of seats: people and computers, in playing order.
 import { guardTap } from "./act.js";
 import { button, byId, embedded, fill, h, icon } from "./dom.js";
-import { shortName } from "./names.js";
+import { nameKey, shortName } from "./names.js";
 import { t } from "./texts.js";
 
 const { fewest_seats: FEWEST, most_seats: MOST, longest_name: LONGEST_NAME, strengths: STRENGTHS } = embedded("constants");
@@ -16,6 +16,12 @@ export const seatedPlayers = () => ({
   players: seats.map(({ name }, seat) => name.trim() || unnamed(seat)),
   computers: seats.map(({ computer }) => computer),
 });
+
+/** The first seat whose name an earlier one has too, or -1. */
+export const repeatedSeat = () =>
+  seatedPlayers()
+    .players.map(nameKey)
+    .findIndex((key, seat, keys) => keys.indexOf(key) < seat);
 
 export function seatPlayers({ players, computers }) {
   seats = players.map((name, seat) => ({ name, computer: computers[seat] }));
@@ -40,10 +46,10 @@ function change(edit, focusKey) {
 }
 
 function addComputer() {
-  const names = seats.map(({ name }) => name);
+  const names = seats.map(({ name }) => nameKey(name));
   const name = t("lobby.computer_names")
     .split(", ")
-    .find((candidate) => !names.includes(candidate));
+    .find((candidate) => !names.includes(nameKey(candidate)));
   // The first empty seat is left for whoever is adding an opponent.
   const empty = seats.findIndex((other, seat) => seat > 0 && !other.name.trim());
   const seat = empty < 0 ? seats.length : empty;
@@ -53,6 +59,15 @@ function addComputer() {
 function addPerson(name) {
   const seat = name && emptySeat() >= 0 ? emptySeat() : seats.length;
   change(() => (seats[seat] = { name, computer: null }), name ? "add" : `name-${seat}`);
+}
+
+/** Enter in a name goes to the next one, and from the last to Start. */
+function toNextField(event, seat) {
+  if (event.key !== "Enter" || event.isComposing) return;
+  event.preventDefault();
+  const next = byId("seats").querySelector(`[data-key="name-${seat + 1}"]`);
+  (next ?? byId("start")).focus();
+  next?.select();
 }
 
 function row(player, seat) {
@@ -79,7 +94,9 @@ function row(player, seat) {
       placeholder: unnamed(seat),
       "aria-label": unnamed(seat),
       "data-key": `name-${seat}`,
+      enterkeyhint: "next",
       oninput: rename,
+      onkeydown: (event) => toNextField(event, seat),
     }),
     player.computer &&
       h(
@@ -102,12 +119,12 @@ function row(player, seat) {
 }
 
 function showSuggestions() {
-  const absent = hasRoom() ? known.filter((name) => seats.every((player) => player.name.trim() !== name)) : [];
+  const absent = hasRoom() ? known.filter((name) => seats.every((player) => nameKey(player.name) !== nameKey(name))) : [];
   fill(
     byId("known-names"),
     absent
       .slice(0, SUGGESTIONS)
-      .map((name) => button("quiet", () => addPerson(name), {}, icon("plus"), shortName(name))),
+      .map((name) => button("quiet", () => addPerson(name), {}, icon("plus"), shortName(name, known))),
   );
 }
 

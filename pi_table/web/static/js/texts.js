@@ -6,8 +6,17 @@ export const language = document.documentElement.lang;
 const texts = embedded("texts");
 const plurals = new Intl.PluralRules(language);
 
+const loaded = new Set();
+
 /** Fetch the words of a part that the page loads late. */
-export const loadTexts = async (section) => Object.assign(texts, await get(`/texts/${section}.json`));
+export async function loadTexts(section) {
+  if (loaded.has(section)) return;
+  Object.assign(texts, await get(`/texts/${section}.json`));
+  loaded.add(section);
+}
+
+/** Whether `explain` has the words for this, or all that there are. If not, load the section "codes". */
+export const canExplain = ({ code }) => `codes.${code}` in texts || loaded.has("codes");
 
 export const has = (key) => key in texts;
 export const number = (value) => value.toLocaleString(language).replace("-", "−");

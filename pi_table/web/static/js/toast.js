@@ -1,6 +1,6 @@
 // A short message that goes away by itself.
 import { byId, fill, h } from "./dom.js";
-import { explain } from "./texts.js";
+import { canExplain, explain, loadTexts } from "./texts.js";
 
 const SHOWN_MS = 5000;
 const shelf = byId("toast");
@@ -15,4 +15,8 @@ export function toast(text) {
   timer = setTimeout(() => fill(shelf), SHOWN_MS);
 }
 
-export const complain = (refusal) => toast(explain(refusal));
+export async function complain(refusal) {
+  // If the words do not come, the table's own message will do.
+  if (!canExplain(refusal)) await loadTexts("codes").catch(() => {});
+  toast(explain(refusal));
+}

@@ -1,33 +1,20 @@
-// The race for the shop: the countdown, and a buzzer for each player who can buy.
+// The race for the shop: a buzzer for each player who can buy.
 import { act, onMockPin, paired, pressPin } from "../act.js";
-import { button, h, setText } from "../dom.js";
-import { ageSeconds, current } from "../live.js";
+import { button, h } from "../dom.js";
+import { recall } from "../memory.js";
 import { seatTag } from "../names.js";
 import { t } from "../texts.js";
-
-const digits = h("b", {});
-const clock = h("div", { class: "countdown", role: "timer", "aria-label": t("game.seconds_left") }, digits);
-
-/** Only the table's clock closes the shop. This one just fills in between its messages. */
-export const secondsLeft = (state) => state.window && Math.max(0, state.window.seconds_left - ageSeconds());
-
-function tick() {
-  const state = current();
-  if (!state.window) return;
-  setText(digits, String(Math.ceil(secondsLeft(state))));
-  clock.style.setProperty("--left", secondsLeft(state) / state.window.seconds);
-}
-
-setInterval(tick, 100);
+import { countdown } from "./countdown.js";
 
 function buzzer(state, player, mine) {
   const buzz = () =>
     mine === undefined && onMockPin("buzzer", player) ? pressPin("buzzer", player) : act({ type: "claim", player });
   const disabled = !paired || Boolean(state.computers[player]);
+  const key = mine === undefined && recall("keys")?.[player];
   return h(
     "button",
     { type: "button", class: "buzzer", "data-seat": player, "data-key": `buzz-${player}`, disabled, onclick: buzz },
-    h("b", {}, t("game.buzz")),
+    h("b", {}, t("game.buzz"), key && [" ", h("kbd", { "aria-hidden": true }, key.label)]),
     mine === undefined && seatTag(state, player),
   );
 }
@@ -36,7 +23,7 @@ export const mayChoose = (state, mine) =>
   paired && state.claimant !== null && !state.computers[state.claimant] && (mine ?? state.claimant) === state.claimant;
 
 export function buzzers(state, mine) {
-  tick();
+  const clock = countdown();
   if (state.claimant !== null) {
     const cancel =
       mayChoose(state, mine) && button("", () => act({ type: "cancel" }), { "data-key": "cancel" }, t("game.give_up"));

@@ -1,13 +1,15 @@
 // What can be done now, under the tray.
 import { act, guardTap, onMockPin, paired, pressPin, send } from "../act.js";
-import { button, byId, h, icon, paint } from "../dom.js";
-import { redraw } from "../live.js";
+import { button, byId, h, icon, owner, paint } from "../dom.js";
+import { current, redraw } from "../live.js";
 import { seatTag } from "../names.js";
 import { livePicture } from "../picture.js";
 import { t } from "../texts.js";
 import { buzzers } from "./buzzers.js";
-import { keypad } from "./entry.js";
-import { enterAnew } from "./mend.js";
+import { entered, keypad } from "./entry.js";
+import { enterAnew } from "./fix.js";
+import { askBeforeStanding } from "./pending.js";
+import { questionWords } from "./prompt.js";
 import { mayThrow } from "./tray.js";
 
 let keypadWanted = false;
@@ -28,18 +30,15 @@ function answers(state) {
   const picture =
     question.picture &&
     h("img", { class: "picture", src: `/api/question.jpg?id=${question.id}`, alt: t("game.question_picture") });
+  const { yes, no } = questionWords(question);
   const choices =
     question.kind === "whose"
       ? question.players.map((player) => choice("large", { type: "answer", player }, seatTag(state, player)))
       : [
-          choice("gold large", { type: "answer" }, icon("check"), t("game.reading_right")),
+          question.doubt !== "own_dice" && choice("gold large", { type: "answer" }, icon("check"), yes),
           button("", () => enterAnew({ dice: question.dice, question }), {}, t("game.enter_anew")),
         ];
-  const dismiss = choice(
-    "quiet",
-    { type: "dismiss" },
-    question.kind === "turned" ? t("game.nothing_changed") : t("game.retract"),
-  );
+  const dismiss = choice("quiet", { type: "dismiss" }, no);
   return [picture && h("figure", { class: "view" }, picture), h("div", { class: "choices" }, choices, dismiss)];
 }
 
@@ -50,7 +49,6 @@ const confetti = () =>
   );
 
 function afterTheGame(state) {
-  const { players, rules, computers, chances, hints } = state;
   const link = (href, text) => h("a", { class: "button quiet", href }, text);
   return [
     h("div", { class: "cup" }, icon("cup"), confetti()),
@@ -58,7 +56,7 @@ function afterTheGame(state) {
       "div",
       { class: "choices" },
       paired && [
-        choice("gold large", { type: "new", players, rules, computers, chances, hints }, t("game.rematch")),
+        choice("gold large", state.rematch, t("game.rematch")),
         h("a", { class: "button", href: "/#new" }, t("common.new_game")),
       ],
       link(`/review/${state.game}`, t("common.review")),
@@ -75,18 +73,33 @@ const simulatedTray = () =>
     h("figcaption", {}, t("game.simulated")),
   );
 
+const demo = (look, move, ...label) => button(look, () => send(`/api/demo/${move}`, {}), { "data-key": move }, label);
+
+function stand() {
+  const state = current();
+  if (state.offer) return askBeforeStanding(state);
+  if (onMockPin("done", 0)) return pressPin("done", 0);
+  // The table's Done button waits for dice that still roll, so that they do not go to the next player.
+  return state.tray.moving && !entersByHand(state) ? send("/api/done", {}) : act({ type: "stand" });
+}
+
 function throwing(state, mine) {
   if (!mayThrow(state, mine)) return null;
-  const stand = () => (mine === undefined && onMockPin("done", 0) ? pressPin("done", 0) : act({ type: "stand" }));
   const seen = state.camera.state === "ok";
   const byHand = entersByHand(state);
   const simulated = state.demo && !byHand;
   const choices = [
-    simulated &&
-      button("gold large", () => send("/api/demo/throw"), { "data-key": "throw" }, icon("dice"), t("game.throw")),
+    simulated && demo("gold large", "throw", icon("dice"), t("game.throw")),
     state.legal.includes("stand") &&
       button(simulated ? "large" : "gold large", stand, { "data-key": "stand" }, icon("check"), t("game.done")),
     state.legal.includes("decline") && choice("large", { type: "decline" }, t("game.decline")),
+    simulated &&
+      h(
+        "div",
+        { class: "row pair" },
+        demo("quiet", "cup", t("game.throw_from_cup")),
+        state.stand_by_row && state.legal.includes("stand") && demo("quiet", "row", t("game.line_up")),
+      ),
     seen &&
       button("quiet", toggleKeypad, { "data-key": "keypad" }, byHand ? t("game.hide_keypad") : t("game.show_keypad")),
   ];
@@ -97,10 +110,10 @@ export function showControls(state, mine) {
   const inPlay = !state.question && ["opening", "turn"].includes(state.phase);
   // Where no keypad is needed, there is room for the demo's tray or for a reminder of what hands score.
   const room = inPlay && mine === undefined && !(mayThrow(state) && entersByHand(state));
-  const showsTray = room && paired && state.demo && state.camera.state === "ok";
+  const showsTray = room && owner && state.demo && state.camera.state === "ok";
   byId("simulation").hidden = !showsTray;
   paint(byId("simulation"), showsTray, () => showsTray && simulatedTray());
-  byId("crib").hidden = !room || showsTray;
+  byId("scoring").hidden = !room || showsTray;
 
   const { question, phase, legal, active, claimant, swaps, held, game, players } = state;
   paint(
@@ -117,6 +130,7 @@ export function showControls(state, mine) {
       game,
       players,
       state.camera.state,
+      state.stand_by_row,
       keypadWanted,
     ],
     () => {
@@ -125,4 +139,6 @@ export function showControls(state, mine) {
       return phase === "shop" ? buzzers(state, mine) : throwing(state, mine);
     },
   );
+  // A half-typed throw hides the hand that Done would score.
+  byId("controls").querySelector('[data-key="stand"]')?.toggleAttribute("disabled", entered(state).length > 0);
 }

@@ -3,9 +3,10 @@ import { act } from "../act.js";
 import { byId, setText } from "../dom.js";
 import { nameOf } from "../names.js";
 import { signed, t } from "../texts.js";
-import { openMending } from "./mend.js";
+import { mayFix, mayUndo, openFixes } from "./fix.js";
+import { newsInWords } from "./news.js";
 
-const MENDS = ["undo", "correct", "retract", "handover"];
+let seat;
 
 function lastEvent(state) {
   const turn = state.last_turn;
@@ -19,12 +20,12 @@ function lastEvent(state) {
   return state.recent_throws.length ? t("game.opening_goes_on") : t("game.begun");
 }
 
-export function showFooter(state) {
-  const type = state.last_action?.type;
-  setText(byId("story"), MENDS.includes(type) ? `${t(`game.after_${type}`)} ${lastEvent(state)}` : lastEvent(state));
-  byId("undo").disabled = !state.legal.includes("undo");
-  byId("mend").disabled = !state.legal.includes("retract");
+export function showFooter(state, mine) {
+  seat = mine;
+  setText(byId("story"), newsInWords(state) || lastEvent(state));
+  byId("undo").disabled = !mayUndo(state, mine);
+  byId("fix").disabled = !mayFix(state, mine);
 }
 
 byId("undo").addEventListener("click", () => act({ type: "undo" }));
-byId("mend").addEventListener("click", openMending);
+byId("fix").addEventListener("click", () => openFixes(seat));

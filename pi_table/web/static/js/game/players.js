@@ -1,22 +1,27 @@
-// A card for each player: the score, what it lacks of 21, and a pawn on the track.
+// A card for each player: the score, what it lacks of the target, and a pawn on the track.
 import { byId, h, icon, paint, setText } from "../dom.js";
 import { seatTag } from "../names.js";
 import { number, t } from "../texts.js";
 
-const TRACK = { from: -23, to: 29 };
+// How far the track runs past its two posts, in points.
+const [BELOW, ABOVE] = [2, 8];
 
-const along = (score) =>
-  `${(100 * (Math.min(TRACK.to, Math.max(TRACK.from, score)) - TRACK.from)) / (TRACK.to - TRACK.from)}%`;
+function along({ target }, score) {
+  const [from, to] = [-target - BELOW, target + ABOVE];
+  return `${(100 * (Math.min(to, Math.max(from, score)) - from)) / (to - from)}%`;
+}
 
-export function need(state, seat) {
+function need(state, seat) {
   const n = state.needs[seat];
   if (n === 0) return t("game.on_target");
   return n > 0 ? t("game.needs", { n }) : t("game.too_many", { n: -n });
 }
 
-function standing(state, seat) {
+export function standing(state, seat) {
   if (state.winners.includes(seat)) return t("game.winner");
   if (state.loser === seat) return t("game.bust");
+  if (state.away.includes(seat)) return t("game.away");
+  if (state.phase === "over") return "";
   if (state.opening) {
     const place = state.opening.contenders.indexOf(seat);
     const n = state.opening.sixes[place];
@@ -31,7 +36,8 @@ function role(state, seat) {
   return state.claimant === null && state.swaps[seat]?.length ? t("game.can_buy") : "";
 }
 
-const post = (score, look) => h("span", { class: `post ${look}`, vars: { "--at": along(score) } }, number(score));
+const post = (state, score, look) =>
+  h("span", { class: `post ${look}`, vars: { "--at": along(state, score) } }, number(score));
 
 const card = (state, seat) =>
   h(
@@ -44,7 +50,7 @@ const card = (state, seat) =>
       "div",
       { class: "track", "aria-hidden": true },
       h("span", { class: "run" }),
-      [post(-state.target, "edge"), post(0, "start"), post(state.target, "goal")],
+      [post(state, -state.target, "edge"), post(state, 0, "start"), post(state, state.target, "goal")],
       icon("pawn"),
     ),
   );
@@ -56,11 +62,12 @@ export function showPlayers(state) {
   state.scores.forEach((score, seat) => {
     const player = list.children[seat];
     player.classList.toggle("lit", seat === state.active || state.winners.includes(seat));
+    player.classList.toggle("away", state.away.includes(seat));
     player.classList.toggle("below", score < 0);
     setText(player.querySelector(".score"), String(score));
     setText(player.querySelector(".role"), role(state, seat));
     setText(player.querySelector(".need"), standing(state, seat));
     const places = { "--at": score, "--from": Math.min(0, score), "--to": Math.max(0, score) };
-    for (const [name, place] of Object.entries(places)) player.style.setProperty(name, along(place));
+    for (const [name, place] of Object.entries(places)) player.style.setProperty(name, along(state, place));
   });
 }

@@ -2,11 +2,19 @@
 import { nameOf } from "../names.js";
 import { has, listOf, t } from "../texts.js";
 
-function asking({ question }) {
-  if (question.kind === "whose") return [t("game.ask_whose"), t("game.ask_whose_help")];
-  if (question.kind === "turned") return [t("game.ask_turned"), t("game.ask_turned_help")];
-  const doubt = `doubts.${question.doubt}`;
-  return [t("game.ask_reading"), has(doubt) ? t(doubt) : t("game.ask_reading_help")];
+// These doubts are not about what the dice show, so they have a question and answers of their own.
+const OTHER_QUESTIONS = {
+  hidden: ["game.ask_hidden", "game.count_it", "game.not_a_throw"],
+  which_kept: ["game.ask_kept", "game.reading_right", "game.not_a_throw"],
+  uncounted: ["game.ask_uncounted", "game.count", "game.stand_on_older"],
+};
+
+export function questionWords({ kind, doubt }) {
+  const words = (help, [ask, yes, no]) => ({ ask: t(ask), help: t(help), yes: t(yes), no: t(no) });
+  if (kind === "turned") return words("game.ask_turned_help", ["game.ask_turned", "game.reading_right", "game.nothing_changed"]);
+  if (kind === "whose") return words("game.ask_whose_help", ["game.ask_whose", "game.reading_right", "game.not_a_throw"]);
+  const help = has(`doubts.${doubt}`) ? `doubts.${doubt}` : "doubts.unsure";
+  return words(help, OTHER_QUESTIONS[doubt] ?? ["game.ask_reading", "game.reading_right", "game.not_a_throw"]);
 }
 
 function ending(state) {
@@ -25,34 +33,52 @@ function ending(state) {
   return [headline, cause];
 }
 
-function shopping(state) {
-  const waiting = state.waiting.length > 0 && t("game.throw_waits");
-  if (state.claimant === null) return [t("game.shop_open"), waiting || t("game.shop_open_help")];
-  const help = state.computers[state.claimant]
-    ? t("game.computer_chooses")
-    : state.chosen
-      ? t("game.choose_give")
-      : t("game.choose_help");
-  return [t("game.buzzed_first", { name: nameOf(state, state.claimant) }), waiting || help];
+function shopHelp(state, mine) {
+  const { claimant, active } = state;
+  if (claimant === null) {
+    if (mine === undefined || state.swaps[mine].length) return t("game.shop_open_help");
+    return mine === active ? t("phone.others_may_buy") : t("phone.cannot_buy");
+  }
+  if (state.computers[claimant]) return t("game.computer_chooses");
+  if ((mine ?? claimant) !== claimant) return t("phone.other_chooses", { name: nameOf(state, claimant) });
+  return state.chosen ? t("game.choose_give") : t("game.choose_help");
 }
 
-function throwing(state) {
+function shopping(state, mine) {
+  const { claimant, waiting } = state;
+  const headline = claimant === null ? t("game.shop_open") : t("game.buzzed_first", { name: nameOf(state, claimant) });
+  return [headline, waiting.length ? t("game.throw_waits") : shopHelp(state, mine)];
+}
+
+/** What is wrong with the dice in the tray, if anything. */
+export function trayTrouble({ tray, computers, active, offer }) {
+  if (computers[active]) return null;
+  if (tray.outside && !offer) return [t("game.outside", { n: tray.outside }), t("game.outside_help")];
+  if (tray.missing && !offer) return [t("game.missing", { n: tray.missing }), t("game.missing_help")];
+  if (!tray.turn_back.length) return null;
+  return [t("game.turn_back", { faces: listOf(tray.turn_back) }), t("game.turn_back_help")];
+}
+
+function throwing(state, mine) {
   const name = nameOf(state, state.active);
-  if (state.computers[state.active]) return [t("game.computer_plays", { name }), t("game.computer_help")];
-  if (state.tray.missing) return [t("game.missing", { n: state.tray.missing }), t("game.missing_help")];
-  const knocked = state.tray.turn_back;
-  if (knocked.length) return [t("game.turn_back", { faces: listOf(knocked) }), t("game.turn_back_help")];
+  if (state.computers[state.active]) return [t("game.plays", { name }), t("game.computer_help")];
+  if ((mine ?? state.active) !== state.active) return [t("game.plays", { name }), ""];
+  if (state.standing) return [t("game.row"), t("game.row_stands")];
+  if (state.offer) return [t("game.offer"), t("game.offer_help")];
   if (state.opening) {
     const tie = state.recent_throws.length > state.opening.sixes.length;
     return [t("game.throw_five", { name }), tie ? t("game.opening_tie") : t("game.opening_help")];
   }
   if (state.extra_turn_offered) return [t("game.poker", { name }), t("game.poker_help")];
   if (state.throws === 0) return [t("game.throw_five", { name }), t("game.first_throw_help")];
-  return [t("game.throw_or_stand", { name }), t("game.rethrow_help")];
+  return [t("game.throw_or_stand", { name }), state.stand_by_row ? t("game.rethrow_or_row") : t("game.rethrow_help")];
 }
 
-export function prompt(state) {
-  if (state.question) return asking(state);
+export function prompt(state, mine) {
+  if (state.question) {
+    const { ask, help } = questionWords(state.question);
+    return [ask, help];
+  }
   if (state.phase === "over") return ending(state);
-  return state.phase === "shop" ? shopping(state) : throwing(state);
+  return state.phase === "shop" ? shopping(state, mine) : (trayTrouble(state) ?? throwing(state, mine));
 }

@@ -2,8 +2,18 @@
 import { act, onMockPin, pressPin } from "../act.js";
 import { die, pointsBadge } from "../dice.js";
 import { byId, h, icon, paint } from "../dom.js";
+import { current } from "../live.js";
 import { signed, t } from "../texts.js";
 import { mayChoose } from "./buzzers.js";
+
+let picked;
+
+/** The shop die that the buyer has typed. It is forgotten when the game moves on. */
+export const pickedShopDie = (state) => (picked?.revision === state.revision ? picked.face : null);
+
+export function pickShopDie(face) {
+  picked = { face, revision: current().revision };
+}
 
 async function buy(state, { take, give }, mine) {
   const [shelf, place] = [state.shop.indexOf(take), state.hand.indexOf(give)];
@@ -42,15 +52,16 @@ export function showShop(state, mine) {
   byId("shop").dataset.columns = Math.max(
     ...state.shop.map((face) => swaps.filter(({ take }) => take === face).length),
   );
-  paint(byId("wares"), [mine, state.shop, state.hand, swaps, state.claimant, state.chosen], () =>
+  const chosen = pickedShopDie(state) ?? state.chosen;
+  paint(byId("shop-dice"), [mine, state.shop, state.hand, swaps, state.claimant, chosen], () =>
     state.shop.map((face, shelf) => {
       const offers = swaps.filter(({ take }) => take === face).map((swap) => offer(state, swap, mine));
       return h(
         "li",
-        { class: state.chosen === face ? "chosen" : "" },
+        { class: chosen === face ? "chosen" : "" },
         h(
           "span",
-          { class: "ware" },
+          { class: "shop-die" },
           die(face),
           h("span", { class: "price" }, t("common.points", { n: state.prices[shelf] })),
         ),

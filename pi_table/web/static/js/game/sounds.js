@@ -1,8 +1,9 @@
-// Tones for a throw, a question, the countdown, a purchase and a win.
+// Tones for a throw, a question, the countdowns, a purchase and a win.
 import { byId, fill, icon } from "../dom.js";
 import { current } from "../live.js";
 import { recall, remember } from "../memory.js";
-import { secondsLeft } from "./buzzers.js";
+import { timeLeft } from "./countdown.js";
+import { hush } from "./voice.js";
 
 // Each note is [hertz, seconds].
 const TUNES = {
@@ -18,6 +19,10 @@ const TUNES = {
   shop: [
     [1047, 0.1],
     [784, 0.2],
+  ],
+  row: [
+    [659, 0.06],
+    [880, 0.1],
   ],
   tick: [[880, 0.05]],
   claim: [[587, 0.25]],
@@ -36,7 +41,9 @@ const TUNES = {
 };
 const TICKS_FROM_SECONDS = 4;
 
-let audio, before, lastTick;
+// It starts suspended, except in a kiosk that allows sound.
+const audio = window.AudioContext && new AudioContext();
+let before, lastTick;
 
 function play(tune) {
   if (!tune || recall("muted") || audio?.state !== "running") return;
@@ -56,7 +63,8 @@ function play(tune) {
 
 function tuneFor(was, now) {
   if (was.game !== now.game) return null;
-  if (now.question && !was.question) return "question";
+  if ((now.question && !was.question) || (now.offer && !was.offer)) return "question";
+  if (now.standing && now.standing.id !== was.standing?.id) return "row";
   if (now.phase === "over" && was.phase !== "over") return "win";
   if (now.last_turn?.purchase && now.last_turn.number > (was.last_turn?.number ?? 0)) return "purchase";
   if (now.claimant !== null && was.claimant === null) return "claim";
@@ -70,13 +78,13 @@ export function playSounds(state) {
 }
 
 setInterval(() => {
-  const left = Math.ceil(secondsLeft(current()) ?? 0);
+  const left = Math.ceil(timeLeft(current())?.left ?? 0);
   if (left > 0 && left < lastTick && left <= TICKS_FROM_SECONDS) play("tick");
   lastTick = left;
 }, 100);
 
-// A browser makes no sound before the first tap, and some fall silent again when the page is hidden.
-addEventListener("click", () => (audio ??= new AudioContext()).resume(), true);
+// A browser makes no sound before the first tap or key, and some fall silent again when the page is hidden.
+for (const type of ["click", "keydown"]) addEventListener(type, () => audio?.resume(), true);
 document.addEventListener("visibilitychange", () => document.hidden || audio?.resume());
 
 function showMute() {
@@ -86,6 +94,7 @@ function showMute() {
 
 byId("mute").addEventListener("click", () => {
   remember("muted", !recall("muted"));
+  hush();
   showMute();
 });
 showMute();

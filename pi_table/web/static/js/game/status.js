@@ -1,12 +1,8 @@
 // The bar above the game: the round, the camera, and whatever is missing or wrong.
-import { paired, send } from "../act.js";
-import { openDialog } from "../dialog.js";
-import { diceRow } from "../dice.js";
-import { button, byId, h, icon, paint, setText } from "../dom.js";
-import { later, redraw, watch } from "../live.js";
-import { noticeList } from "../notices.js";
-import { livePicture } from "../picture.js";
-import { explain, t } from "../texts.js";
+import { send } from "../act.js";
+import { button, byId, h, icon, owner, paint, setText } from "../dom.js";
+import { current, later, redraw } from "../live.js";
+import { canExplain, explain, loadTexts, t } from "../texts.js";
 
 // A table may well be played without these parts, so the bar names them and no banner interrupts.
 const OPTIONAL_PARTS = ["no_camera", "no_panel", "camera_missing", "gpio_missing", "lgpio_missing"];
@@ -17,39 +13,10 @@ const read = new Set();
 const cameraState = (state) =>
   state.demo && state.camera.state === "ok" ? t("game.simulated") : t(`common.camera_${state.camera.state}_state`);
 
-const setupLink = () =>
-  paired && h("div", { class: "row" }, h("a", { class: "button quiet", href: "/setup" }, t("common.setup")));
-
-function openCamera() {
-  const [view, seen] = [h("div", {}), h("p", { class: "seen" })];
-  const dialog = openDialog(t("game.camera"), view, seen, setupLink());
-  watch(({ camera, tray }) => {
-    const live = camera.state === "ok" && paired;
-    const excuse = camera.state === "ok" ? t("codes.not_paired") : camera.code ? explain(camera) : t("game.no_picture");
-    paint(view, [live, excuse], () =>
-      live ? livePicture(t("common.camera_picture"), { annotated: true }) : h("p", {}, excuse),
-    );
-    paint(
-      seen,
-      [live, tray.dice, tray.sure],
-      () =>
-        live && tray.dice.length > 0 && [tray.sure ? t("game.sees") : t("game.sees_unsure"), " ", diceRow(tray.dice)],
-    );
-  }, dialog);
-}
-
-function openNotices() {
-  const body = h("div", {});
-  watch(
-    ({ notices }) => paint(body, notices, () => noticeList(notices)),
-    openDialog(t("common.notices"), body, setupLink()),
-  );
-}
-
 function banner(notice) {
   const dismiss = () => {
     read.add(notice.code);
-    if (paired && PAST_EVENTS.includes(notice.code)) send("/api/notices/dismiss", { code: notice.code });
+    if (owner && PAST_EVENTS.includes(notice.code)) send("/api/notices/dismiss", { code: notice.code });
     redraw();
   };
   return [
@@ -86,12 +53,16 @@ export function showStatus(state) {
 
   // A trouble that comes back after it was over is news again.
   for (const code of read) if (!codes.includes(code)) read.delete(code);
-  const news = state.notices.find(({ code }) => !OPTIONAL_PARTS.includes(code) && !read.has(code));
+  if (!state.notices.every(canExplain)) loadTexts("codes").then(redraw, () => {});
+  const news = state.notices.filter(canExplain).find(({ code }) => !OPTIONAL_PARTS.includes(code) && !read.has(code));
   paint(byId("banner"), news ?? null, () => news && banner(news));
 }
 
-byId("camera").addEventListener("click", openCamera);
-byId("notices").addEventListener("click", openNotices);
+const dialogs = () => later("game/status-dialogs", "codes");
+byId("camera").addEventListener("click", async () => (await dialogs()).openCamera());
+byId("notices").addEventListener("click", async () => (await dialogs()).openNotices());
 for (const id of ["sheet", "menu-sheet"])
   byId(id).addEventListener("click", async () => (await later("game/sheet")).openSheet());
 byId("invite")?.addEventListener("click", async () => (await later("invite")).openInvitation());
+byId("seating-menu")?.addEventListener("click", async () => (await later("game/seating", "codes")).openSeating());
+byId("keys")?.addEventListener("click", async () => (await later("game/key-choice", "keys")).openKeyChoice(current()));

@@ -6,7 +6,7 @@ import { current } from "../live.js";
 import { nameOf } from "../names.js";
 import { t } from "../texts.js";
 import { entered } from "./entry.js";
-import { mendableDie } from "./mend.js";
+import { fixableDie, owns } from "./fix.js";
 
 const PLACES = [...Array(HAND_SIZE).keys()];
 
@@ -62,12 +62,16 @@ function beingEntered(state, faces) {
   );
 }
 
-function inQuestion({ question }) {
-  const caption = h("p", {}, paired ? t("game.tap_to_change") : t("game.best_guess"));
-  return layout(
-    caption,
-    question.dice.map((_, place) => slot("", mendableDie({ dice: question.dice, question }, place))),
+function inQuestion({ question, waiting_seat: seat }, mine) {
+  const caption = h("p", {}, paired && owns(mine, seat) ? t("game.tap_to_change") : t("game.best_guess"));
+  const slots = among(question.dice, question.kept ?? []).map((kept, place) =>
+    slot(
+      kept ? "held" : "",
+      fixableDie({ dice: question.dice, question, seat }, place, mine),
+      kept && h("small", {}, t("game.kept")),
+    ),
   );
+  return layout(caption, slots);
 }
 
 function inHand(state, mine, fresh) {
@@ -78,7 +82,7 @@ function inHand(state, mine, fresh) {
   const slots = state.hand.map((face, place) =>
     slot(
       `${held[place] ? "held" : ""} ${fresh && !kept[place] ? "landing" : ""}`,
-      mendableDie(latest, place),
+      fixableDie(latest, place, mine),
       state.legal.includes("hold") && holdButton(face, place, held[place], usable, mine),
     ),
   );
@@ -89,7 +93,7 @@ function inHand(state, mine, fresh) {
   return layout([left, worth(state.combination, state.points)], slots);
 }
 
-function lastThrow(state, fresh) {
+function lastThrow(state, mine, fresh) {
   const [latest] = state.recent_throws;
   if (!latest)
     return layout(
@@ -101,7 +105,7 @@ function lastThrow(state, fresh) {
   const slots = latest.dice.map((_, place) =>
     slot(
       `${fresh ? "landing" : ""} ${place === swapped ? "swapped" : ""}`,
-      mendableDie(latest, place),
+      fixableDie(latest, place, mine),
       place === swapped && h("span", { class: "bought" }, die(turn.purchase.take)),
     ),
   );
@@ -132,8 +136,8 @@ export function showTray(state, mine) {
   paint(byId("tray"), key, () => {
     const fresh = latest?.number === shownThrow + 1;
     shownThrow = latest?.number ?? 0;
-    if (state.question) return inQuestion(state);
+    if (state.question) return inQuestion(state, mine);
     if (faces.length) return beingEntered(state, faces);
-    return state.hand.length ? inHand(state, mine, fresh) : lastThrow(state, fresh);
+    return state.hand.length ? inHand(state, mine, fresh) : lastThrow(state, mine, fresh);
   });
 }

@@ -1,0 +1,16 @@
+"""The game screen's keys, where they stand in for a button of the table."""
+
+from typing import Any
+
+from flask import Blueprint
+
+from pi_table.web.context import table
+
+blueprint = Blueprint("keys", __name__)
+
+
+@blueprint.post("/api/done")
+def done() -> dict[str, Any]:
+    """As with the real button, the outcome comes in the state."""
+    table().tap_done()
+    return {}

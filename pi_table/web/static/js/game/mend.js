@@ -1,1 +1,0 @@
-export { enterAnew, fixableDie as mendableDie, openFixes as openMending } from "./fix.js";

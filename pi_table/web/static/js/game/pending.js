@@ -1,0 +1,45 @@
+// Dice that lie in the tray and have not changed the game yet: uncounted, waiting for the shop, or in a row.
+import { act, guardTap } from "../act.js";
+import { openDialog } from "../dialog.js";
+import { among, diceRow } from "../dice.js";
+import { button, byId, h, icon, paint } from "../dom.js";
+import { watch } from "../live.js";
+import { t } from "../texts.js";
+import { countdown } from "./countdown.js";
+import { mayThrow } from "./tray.js";
+
+function offeredDice({ dice, kept }) {
+  const row = diceRow(dice);
+  among(dice, kept).forEach((isKept, place) => row.children[place].classList.toggle("kept", isKept));
+  return row;
+}
+
+const count = () => act({ type: "count" });
+
+/** Done, while other dice than the hand's lie there. */
+export function askBeforeStanding({ offer, hand, revision }) {
+  guardTap();
+  const dialog = openDialog(
+    t("game.ask_uncounted"),
+    h(
+      "div",
+      { class: "either" },
+      button("gold", count, {}, t("game.count_these"), offeredDice(offer)),
+      button("", () => act({ type: "stand" }), {}, t("game.stand_on_older"), diceRow(hand)),
+    ),
+  );
+  watch((now) => (now.revision !== revision || String(now.offer?.dice) !== String(offer.dice)) && dialog.close(), dialog);
+}
+
+export function showPending(state, mine) {
+  const { question, standing, waiting, active } = state;
+  const offer = (mine ?? active) === active && state.offer;
+  const mayCount = mayThrow(state, mine) && state.legal.includes("count");
+  paint(byId("pending"), [Boolean(question), standing?.id, offer, mayCount, waiting], () => {
+    if (question) return null;
+    if (standing) return [countdown(), h("p", {}, t("game.row_help"))];
+    if (waiting.length) return [h("p", {}, t("game.next_throw")), waiting.map(diceRow)];
+    const counter = mayCount && button("gold large", count, { "data-key": "count" }, icon("check"), t("game.count"));
+    return offer && [h("p", {}, t("game.not_counted")), offeredDice(offer), counter];
+  });
+}
