@@ -20,10 +20,7 @@ def section(name: str) -> dict[str, dict[str, str]]:
     """Its entries, each by language, with the score that wins in place of "{target}"."""
     entries: dict[str, dict[str, str]] = {}
     for path in sorted(FOLDER.glob(f"{name}/*.toml")) or [FOLDER / f"{name}.toml"]:
-        more = tomllib.loads(path.read_text(encoding="utf-8").replace("{target}", str(TARGET)))
-        if repeated := entries.keys() & more.keys():
-            raise ValueError(f"{path} repeats {', '.join(sorted(repeated))} from another file of its folder.")
-        entries |= more
+        entries |= tomllib.loads(path.read_text(encoding="utf-8").replace("{target}", str(TARGET)))
     return entries
 
 

@@ -139,7 +139,8 @@ def test_a_notice_is_translated_and_cleared_once_read(site, screen):
 
     words = page.evaluate(
         """async () => {
-          const { explain, t } = await import("/static/js/texts.js");
+          const { explain, loadTexts, t } = await import("/static/js/texts.js");
+          await loadTexts("codes");
           const cause = { code: "out_of_turn", message: "", details: { name: "Анна" } };
           return [
             ...[1, 2, 5, 11, 21, -3].map((n) => t("common.points", { n })),

@@ -2,6 +2,8 @@
 
 import ast
 import re
+import tomllib
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -50,6 +52,12 @@ def test_every_entry_is_whole_in_each_language(language):
         assert values[0] == values[1], key
         for forms in re.findall(r"\{\w+\|([^}]*)\}", words[language]):
             assert len(forms.split("|")) == PLURAL_FORMS[language], key
+
+
+def test_no_code_has_words_in_two_files():
+    files = [tomllib.loads(path.read_text(encoding="utf-8")) for path in texts.FOLDER.glob("codes/*.toml")]
+    assert len(files) > 1
+    assert [code for code, count in Counter(code for file in files for code in file).items() if count > 1] == []
 
 
 def test_every_key_that_a_page_names_exists():
