@@ -6,6 +6,7 @@ import time
 import webbrowser
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -51,9 +52,9 @@ def open_table(data: Path, *, demo: bool = False, backup_folder: Path | None = N
         yield table
 
 
-def serve(table: Table, config: Config, args: argparse.Namespace, demo: "SimulatedTable | None" = None) -> None:
-    """Run until interrupted, with the demo's camera or else the config's."""
-    watchdog = Watchdog(clock)
+@contextmanager
+def open_server(table: Table, config: Config, demo: "SimulatedTable | None" = None) -> Iterator[Server]:
+    """The table's server, which is not running yet, and its camera: the demo's, or else the config's."""
     chooser, feed = None, None
 
     def rotation() -> int:
@@ -67,12 +68,21 @@ def serve(table: Table, config: Config, args: argparse.Namespace, demo: "Simulat
     diagnostics = TableDiagnostics(table, config, chooser, _recent_log)
     app = create_app(table, config, demo=demo, chooser=chooser, diagnostics=diagnostics)
     with ExitStack() as stack:
-        server = stack.enter_context(closing(Server(app, config.host, config.port if args.port is None else args.port)))
+        server = stack.enter_context(closing(Server(app, config.host, config.port)))
         diagnostics.port = server.port
         if feed:
             recorder = stack.enter_context(closing(Recorder()))
             table.camera_worker = stack.enter_context(closing(CameraWorker(table, feed, recorder=recorder)))
             table.camera_worker.start()
+        yield server
+
+
+def serve(table: Table, config: Config, args: argparse.Namespace, demo: "SimulatedTable | None" = None) -> None:
+    """Run until interrupted."""
+    watchdog = Watchdog(clock)
+    config = config if args.port is None else replace(config, port=args.port)
+    with ExitStack() as stack:
+        server = stack.enter_context(open_server(table, config, demo))
         computer = stack.enter_context(closing(Computer(table, clock)))
         stack.callback(table.close)  # First: it ends the event streams, and wakes the computer.
         table.step()

@@ -3,7 +3,8 @@
 import sys
 import threading
 import time
-from contextlib import suppress
+from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -11,6 +12,11 @@ import cv2
 import numpy as np
 
 from hardware.cameras import webcam_list
+from pi_table.cli import assembly
+from pi_table.clock import ManualClock
+from pi_table.config.config import load_config
+from pi_table.store import Store
+from pi_table.writer.table import Table
 
 PATIENCE_SECONDS = 30  # Only a failing test waits that long.
 
@@ -25,16 +31,20 @@ def wait_until(condition):
 
 
 class Webcams:
-    """A Linux machine's webcams. Each shows what its function gives, and has a focus motor."""
+    """A Linux machine's webcams. Each shows what its function gives, and has a focus motor.
+
+    Each frame moves `clock` on.
+    """
 
     def __init__(self, folder, monkeypatch):
         self._folder, self._pictures, self.settings = folder, {}, []
+        self.clock = ManualClock()
         folder.mkdir()
         for name in ("BY_ID", "SYSFS", "DEVICES"):
             monkeypatch.setattr(webcam_list, name, folder)
         monkeypatch.setitem(sys.modules, "picamera2", None)
-        monkeypatch.setattr("hardware.cameras.exposure.METER_SECONDS", 0)
-        monkeypatch.setattr("hardware.cameras.exposure.TAKE_EFFECT_SECONDS", 0)
+        monkeypatch.setattr("hardware.cameras.exposure.METER_SECONDS", 0.1)
+        monkeypatch.setattr(assembly, "clock", self.clock)
         real = cv2.VideoCapture
 
         def capture(where, *more):
@@ -66,6 +76,7 @@ class _Capture:
 
     def grab(self):
         time.sleep(0.01)  # As a driver waits for the sensor.
+        self._webcams.clock.now += 1 / 15
         return self._link.exists()
 
     def retrieve(self):
@@ -73,6 +84,26 @@ class _Capture:
 
     def release(self):
         pass
+
+
+@contextmanager
+def running_table(folder, **config):
+    """A table as `play` puts it together, with its camera running, served on loopback. Gives it and its port."""
+    config = replace(load_config(None), host="127.0.0.1", port=0, **config)
+    with (
+        closing(Store(folder)) as store,
+        closing(Table(store, assembly.clock)) as table,
+        assembly.open_server(table, config) as server,
+    ):
+        table.start()
+        thread = threading.Thread(target=server.run)
+        thread.start()
+        try:
+            yield table, server.port
+        finally:
+            table.close()
+            server.close()
+            thread.join()
 
 
 def plain(level, shape=(48, 64, 3)):

@@ -14,6 +14,7 @@ from hardware.errors import CameraError
 from pi_table.camera.advice import advise
 from pi_table.camera.worker import CameraWorker
 from vision import read_image
+from vision.events import Region
 from vision.simulator import Tray
 
 
@@ -125,3 +126,19 @@ def test_the_advice_names_what_is_wrong_with_the_picture():
     assert verdicts(image // 5, reading) == {"focus": "good", "light": "dark", "size": "good"}
     assert verdicts(np.full_like(image, 255), None)["light"] == "bright"
     assert verdicts(small, read_image(small))["size"] == "small"
+
+
+def test_the_light_is_judged_inside_the_region_and_a_washed_out_picture_fails():
+    tray = Tray(1, width=960)
+    tray.lay([1, 2, 4, 5, 6])
+    image = tray.frame(0)
+    reading = read_image(image)
+
+    def light(image, reading=None, region=None):
+        return advise(image, reading, region)[1]["verdict"]
+
+    left = Region(0, 0, 0.5, 1)
+    assert light(np.hstack([image, np.full_like(image, 255)]), None, left) == "good"
+    assert light(np.hstack([image // 5, image]), None, left) == "dark"
+    hazy = cv2.convertScaleAbs(image, alpha=0.35, beta=150)
+    assert [light(hazy), light(hazy, reading), light(cv2.convertScaleAbs(image, alpha=3.5), reading)] == ["bright"] * 3

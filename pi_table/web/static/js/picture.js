@@ -3,7 +3,7 @@ import { h } from "./dom.js";
 
 const RETRY_MS = 1000;
 
-export function livePicture(alt, { annotated, pauseMs = 200 }) {
+export function livePicture(alt, { annotated = false, pauseMs = 200 }) {
   const image = h("img", { class: "picture", alt, draggable: "false" });
   const load = () => (image.src = `/api/camera.jpg?${annotated ? "annotated=1&" : ""}at=${Date.now()}`);
   const next = () => {

@@ -5,8 +5,10 @@ import { byId, paint } from "./dom.js";
 import { watch } from "./live.js";
 import { noticeList } from "./notices.js";
 import { showCamera } from "./setup/camera.js";
+import { showCameras } from "./setup/cameras.js";
 import "./setup/devices.js";
 import "./setup/keeping.js";
+import { showHealth } from "./setup/health.js";
 import { showPanel } from "./setup/panel.js";
 import { showRegion } from "./setup/region.js";
 import { t } from "./texts.js";
@@ -28,5 +30,7 @@ watch((state) => {
   byId("notices").parentElement.hidden = state.notices.length === 0;
   paint(byId("notices"), state.notices, () => noticeList(state.notices));
   showCamera(state);
+  showCameras(state);
   showPanel(state);
+  showHealth(state);
 });

@@ -56,6 +56,7 @@ export function showCamera(state) {
   setText(byId("camera-state"), state.demo ? t("setup.simulated") : t(`common.camera_${state.camera.state}_state`));
   byId("camera-state").hidden = working && !state.demo;
   byId("camera").hidden = !working;
+  byId("camera-slow").hidden = !(working && state.tray.slow);
   if (working && !viewfinder.querySelector("img")) {
     viewfinder.prepend(livePicture(t("common.camera_picture"), { annotated: true }));
     advise();

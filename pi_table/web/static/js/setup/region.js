@@ -5,29 +5,51 @@ import { t } from "../texts.js";
 import { toast } from "../toast.js";
 
 const WHOLE = [0, 0, 1, 1];
-const GRIP_PX = 36;
 const TAP_PX = 8;
+const LEAST_DRAGGED = 0.15; // No tray is narrower. Such a drag was a slip, or was meant to scroll.
+const LEAST_SLID = 0.05;
 const viewfinder = byId("viewfinder");
 const sliders = [...document.querySelectorAll("[data-edge]")];
 
-let saved = WHOLE;
+let saved = null;
+let wanted = null; // It runs ahead of `saved` while a request is under way.
+let earlier = [];
+let saving = false;
 let drag;
 
 function draw(region) {
-  const [left, top, right, bottom] = region.map((edge) => 100 * edge);
+  const edges = (region ?? WHOLE).map((edge) => 100 * edge);
+  const [left, top, right, bottom] = edges;
   byId("region").style.setProperty("--inset", `${top}% ${100 - right}% ${100 - bottom}% ${left}%`);
-  sliders.forEach((slider, edge) => (slider.value = 100 * region[edge]));
+  sliders.forEach((slider, edge) => (slider.value = edges[edge]));
+  byId("undo-region").disabled = earlier.length === 0;
 }
 
+/** A region from the table. The earlier ones may belong to another picture. */
 export function showRegion(region) {
-  saved = region ?? WHOLE;
-  draw(saved);
+  saved = wanted = region;
+  earlier = [];
+  draw(wanted);
 }
 
+/** One request at a time, so that the last change wins and no answer moves a slider back. */
 async function save(region) {
-  const settings = await send("/api/settings", { region });
-  showRegion(settings ? settings.region : saved);
-  if (settings) toast(t("setup.saved"));
+  draw((wanted = region));
+  if (saving) return;
+  saving = true;
+  while (wanted !== saved) {
+    const sent = wanted;
+    if (await send("/api/settings", { region: sent })) {
+      saved = sent;
+      toast(t("setup.saved"));
+    } else draw((wanted = saved));
+  }
+  saving = false;
+}
+
+function change(region) {
+  earlier.push(wanted);
+  save(region);
 }
 
 function pointAt({ clientX, clientY }) {
@@ -48,34 +70,47 @@ const distancePx = ([x, y], [otherX, otherY]) =>
 
 viewfinder.addEventListener("pointerdown", (event) => {
   const start = pointAt(event);
-  const [left, top, right, bottom] = saved;
-  const corners = [
-    [left, top],
-    [right, top],
+  const [left, top, right, bottom] = wanted ?? WHOLE;
+  // A gripped corner moves against the opposite one. Anywhere else starts a new frame.
+  const opposites = [
     [right, bottom],
     [left, bottom],
+    [left, top],
+    [right, top],
   ];
-  // A gripped corner moves against the opposite one. Anywhere else starts a new frame.
-  const gripped = corners.findIndex((corner) => distancePx(corner, start) < GRIP_PX);
-  drag = { start, anchor: gripped < 0 ? start : corners[(gripped + 2) % 4] };
+  drag = { start, anchor: opposites[event.target.dataset.corner] ?? start };
   viewfinder.setPointerCapture(event.pointerId);
 });
 
 viewfinder.addEventListener("pointermove", (event) => drag && draw(between(drag.anchor, pointAt(event))));
 
-for (const type of ["pointerup", "pointercancel"]) {
-  viewfinder.addEventListener(type, (event) => {
-    if (drag && type === "pointerup" && distancePx(drag.start, pointAt(event)) > TAP_PX)
-      save(between(drag.anchor, pointAt(event)));
-    else draw(saved);
-    drag = null;
-  });
+viewfinder.addEventListener("pointerup", (event) => {
+  if (drag && distancePx(drag.start, pointAt(event)) > TAP_PX) {
+    const region = between(drag.anchor, pointAt(event));
+    const [left, top, right, bottom] = region;
+    if (Math.min(right - left, bottom - top) >= LEAST_DRAGGED) change(region);
+    else toast(t("setup.too_narrow"));
+  }
+});
+
+viewfinder.addEventListener("lostpointercapture", ({ target }) => {
+  if (target !== viewfinder) return;
+  drag = null;
+  draw(wanted);
+});
+
+/** The region with one edge where its slider is, but short of the opposite edge. */
+function slid(edge) {
+  const region = [...(wanted ?? WHOLE)];
+  const [value, opposite] = [sliders[edge].value / 100, region[(edge + 2) % 4]];
+  region[edge] = edge < 2 ? Math.min(value, opposite - LEAST_SLID) : Math.max(value, opposite + LEAST_SLID);
+  return region;
 }
 
-const slid = () => sliders.map(({ value }) => value / 100);
-for (const slider of sliders) {
-  slider.addEventListener("input", () => draw(slid()));
-  slider.addEventListener("change", () => save(slid()));
-}
+sliders.forEach((slider, edge) => {
+  slider.addEventListener("input", () => draw(slid(edge)));
+  slider.addEventListener("change", () => change(slid(edge)));
+});
 
-byId("whole-picture").addEventListener("click", () => save(null));
+byId("whole-picture").addEventListener("click", () => wanted && change(null));
+byId("undo-region").addEventListener("click", () => save(earlier.pop()));

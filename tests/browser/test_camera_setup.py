@@ -1,0 +1,119 @@
+"""The camera's part of the Set-up page."""
+
+import json
+import sys
+import time
+import zipfile
+
+import pytest
+from playwright.sync_api import expect
+
+from pi_table.cli import main
+from scripts.dashboard.browser import PHONE
+from scripts.dashboard.layout import layout_faults
+from scripts.dashboard.site import HOST
+from tests.browser.kit import assert_accessible, failing_requests, tap
+from tests.support.camera_kit import Webcams, plain, running_table, wait_until
+from vision.simulator import Tray
+
+
+class TrayCamera:
+    """Films a tray, never faster than the table takes it in, and slowly while nothing happens."""
+
+    def __init__(self, clock):
+        self.clock, self.tray, self.worker = clock, Tray(1, width=640, now=clock()), None
+
+    def __call__(self):
+        if self.worker:
+            wait_until(lambda: not self.worker._feed._unseen or self.worker._closing.is_set())
+            self.worker.recorder.frames(30)
+            time.sleep(0.1 * (self.clock() > self.tray.now))
+        return self.tray.frame(self.clock())
+
+    def throw(self, *values):
+        self.tray.now = self.clock() + 1
+        self.tray.throw(self.tray.dice, values)
+        self.tray.wait(1.5)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the stand-in webcams are Linux's")
+def test_a_builder_chooses_a_camera_saves_a_report_and_replays_it(screen, tmp_path, monkeypatch, capsys):
+    webcams = Webcams(tmp_path / "dev", monkeypatch)
+    camera = TrayCamera(webcams.clock)
+    webcams.plug_in("Face_camera", plain(120))
+    webcams.plug_in("Tray_camera", camera)
+    page = screen(None)
+    with running_table(tmp_path / "table", allowed_hosts=(HOST,)) as (table, port), failing_requests(page):
+        page.goto(f"http://{HOST}:{port}/setup")
+        card = page.get_by_role("button", name="Tray camera")
+        expect(card.locator("img")).to_have_js_property("naturalWidth", 480)
+        expect(page.locator("#version")).to_contain_text("Version 1.")
+        tap(page, card)
+        expect(card).to_contain_text("In use")
+        expect(page.locator("#viewfinder img")).to_have_js_property("naturalWidth", 640)
+        camera.worker = table.camera_worker
+        tap(page, "Turn the picture")
+        expect(page.locator("#viewfinder img")).to_have_js_property("naturalHeight", 640)
+
+        camera.throw(1, 2, 4, 4, 6)
+        expect(page.locator("#test-throw .dice")).to_have_attribute("aria-label", "1 2 4 4 6")
+        wait_until(lambda: webcams.clock() > camera.tray.now)
+        expect(page.locator("#report")).to_contain_text("The video shows your room")
+        with page.expect_download() as download:
+            page.get_by_role("link", name="Save a report").click()
+        with zipfile.ZipFile(download.value.path()) as report:
+            report.extractall(tmp_path / "report")
+        assert_accessible(page)
+
+        page.evaluate("async () => (await import('/static/js/replay.js')).openReplay([1, 2, 4, 4, 6])")
+        expect(page.get_by_role("dialog").get_by_role("button", name="Play")).to_be_visible()
+        assert int(page.get_by_label("Place in the recording").input_value()) > 10
+        expect(page.locator("dialog canvas")).to_have_js_property("height", 640)
+        expect(page.get_by_role("dialog")).not_to_contain_text("not in the recording")
+        assert layout_faults(page, must_fit=False) == []
+        page.goto("about:blank")
+
+    findings = json.loads((tmp_path / "report" / "doctor.json").read_text())
+    assert {"camera_ours", "picture_ok"} <= {finding["code"] for finding in findings}
+    assert main(["watch", "--json", str(tmp_path / "report" / "camera.mkv")]) == 0
+    assert [json.loads(line)["dice"] for line in capsys.readouterr().out.splitlines()] == [[1, 2, 4, 4, 6]]
+
+
+def test_a_swipe_scrolls_a_slip_is_undone_and_no_key_press_is_lost(site, screen):
+    site.open(camera=True)
+    page = screen("/setup", size=PHONE)
+    expect(page.locator("#viewfinder img")).to_have_js_property("naturalWidth", 800)
+    touch = page.context.new_cdp_session(page)
+
+    def swipe(start, end):
+        page.locator("#viewfinder").evaluate("(it) => it.scrollIntoView({ block: 'center' })")
+        box = page.locator("#viewfinder").bounding_box()
+        for n in range(9):
+            x, y = (a + (b - a) * n / 8 for a, b in zip(start, end, strict=True))
+            point = {"x": box["x"] + x * box["width"], "y": box["y"] + y * box["height"]}
+            touch.send("Input.dispatchTouchEvent", {"type": "touchMove" if n else "touchStart", "touchPoints": [point]})
+        touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+    def saved(*region):
+        expected = pytest.approx(region, abs=0.011) if region else None
+        return wait_until(lambda: page.evaluate("1") and site.table.store.settings.region == expected)
+
+    swipe((0.2, 0.5), (0.9, 0.58))
+    expect(page.locator("#toast")).to_contain_text("too narrow")
+    swipe((0.02, 0.02), (0.2, 0.5))
+    saved(0.2, 0.5, 1, 1)
+    tap(page, "Undo the frame")
+    saved()
+
+    page.get_by_text("Set the edges one by one").click()
+    page.get_by_label("Left").focus()
+    for _ in range(12):
+        page.keyboard.press("ArrowRight")
+    saved(0.12, 0, 1, 1)
+    expect(page.get_by_label("Left")).to_have_value("12")
+
+    page.locator("#viewfinder").evaluate("(it) => it.scrollIntoView({ block: 'center' })")
+    before = page.evaluate("scrollY")
+    swipe((0.5, 0.9), (0.7, 0.1))
+    wait_until(lambda: page.evaluate("scrollY") > before)
+    assert site.table.store.settings.region == (0.12, 0, 1, 1)
