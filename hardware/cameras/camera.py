@@ -93,6 +93,8 @@ class VideoFile:
         self.fps: float = fps if math.isfinite(fps) and fps > 0 else _FPS_IF_UNKNOWN
         self.seconds: float = max(self._capture.get(cv2.CAP_PROP_FRAME_COUNT), 0) / self.fps
         self._container = containers.examine(Path(path))
+        if self._container == "counted":
+            self.seconds = min(self.seconds, containers.shown_seconds(Path(path)) or math.inf)
         self.warning: str | None = None
         """What a user should know before trusting the frames' times."""
         if fps != self.fps or (self._container == "bare" and fps == _FFMPEG_GUESSED_FPS):

@@ -1,6 +1,7 @@
 """What the outer structure of a video file says about its length. OpenCV gives a length, but not of which track."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO, Literal
 
@@ -32,17 +33,42 @@ def examine(path: Path) -> Container:
     return "bare" if start.startswith(_BARE_STARTS) else "whole"
 
 
+def shown_seconds(path: Path) -> float | None:
+    """How long an MP4 shows its pictures. One that was trimmed on a phone still counts the frames that were cut."""
+    if not path.is_file():
+        return None
+    with path.open("rb") as file:
+        ticks_a_second = 0
+        for name, start, end in _boxes(file, 0, path.stat().st_size, within=(b"moov", b"trak")):
+            file.seek(start)
+            box = file.read(min(end - start, 96))
+            wide = box[:1] == b"\1"  # Its times take 8 bytes, not 4.
+            if name == b"mvhd":
+                ticks_a_second = int.from_bytes(box[20:24] if wide else box[12:16])
+            elif name == b"tkhd" and ticks_a_second and any(box[-8:]):  # Only pictures have a width and a height.
+                return int.from_bytes(box[28:36] if wide else box[20:24]) / ticks_a_second or None
+    return None
+
+
 def _mp4(file: BinaryIO, size: int) -> Container:
     at, in_fragments = 0, False
-    while at < size:
+    for name, _, end in _boxes(file, 0, size):
+        at, in_fragments = end, in_fragments or name == b"moof"
+    return "counted" if not in_fragments else "whole" if at == size else "broken"
+
+
+def _boxes(file: BinaryIO, at: int, end: int, within: tuple[bytes, ...] = ()) -> Iterator[tuple[bytes, int, int]]:
+    """The name of each MP4 box, and where its content starts and ends. Those named `within` are opened."""
+    while at < end:
         file.seek(at)
         head = file.read(16)
-        length = int.from_bytes(head[:4]) or size - at
-        length = int.from_bytes(head[8:]) if length == 1 else length
-        if length < 8 or not head[4:8].isalnum():
-            break
-        at, in_fragments = at + length, in_fragments or head[4:8] == b"moof"
-    return "counted" if not in_fragments else "whole" if at == size else "broken"
+        name, length, start = head[4:8], int.from_bytes(head[:4]) or end - at, at + 8
+        if length == 1:
+            length, start = int.from_bytes(head[8:]), at + 16
+        if at + length < start or not name.isalnum():
+            return
+        yield name, start, at + length
+        at = start if name in within else at + length
 
 
 def _matroska(file: BinaryIO, size: int) -> Container:

@@ -18,7 +18,7 @@ from engine import Refusal
 from hardware.board import model
 from hardware.cameras.addresses import shown
 from pi_table.camera.matroska import matroska, video_times
-from pi_table.game import exports
+from pi_table.store.summary import to_record
 from pi_table.web.context import need_owner, site, table
 
 blueprint = Blueprint("report", __name__, url_prefix="/api")
@@ -53,7 +53,7 @@ def report() -> Response:
     }
     if (game_id := table().snapshot.game_id) is not None:
         with suppress(Refusal):  # A failing disk may be the very problem, and the findings then say so.
-            members["game.jsonl"] = [exports.to_record(store.history.game(game_id).lines)]
+            members["game.jsonl"] = [to_record(store.history.game(game_id).lines)]
     if frames:
         members["camera.mkv"] = matroska(frames)
     name = time.strftime("pi-table-report-%Y-%m-%d-%H%M.zip", time.localtime(store.now()))

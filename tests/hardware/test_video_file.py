@@ -20,9 +20,9 @@ def video(tmp_path):
     return write_video(tmp_path / "throw.avi")
 
 
-def write_video(path, fps=10):
+def write_video(path, codec="MJPG"):
     """Forty frames. Frame n has the blue level 5 n."""
-    writer = cv2.VideoWriter(str(path), cv2.VideoWriter_fourcc(*"MJPG"), fps, (64, 48))
+    writer = cv2.VideoWriter(str(path), cv2.VideoWriter_fourcc(*codec), 10, (64, 48))
     for n in range(40):
         image = np.full((48, 64, 3), (5 * n, 0, 0), np.uint8)
         image[24:] = np.random.default_rng(n).integers(0, 255, (24, 64, 3))
@@ -126,6 +126,15 @@ def test_a_video_whose_sound_runs_longer_is_whole_until_it_is_cut(tmp_path):
         path.write_bytes(damaged)
         with pytest.raises(CameraError, match="damaged"):
             frames(VideoFile(path))
+
+
+def test_an_mp4_that_was_trimmed_without_compressing_it_again_is_whole(tmp_path):
+    path = write_video(tmp_path / "throw.mp4", codec="mp4v")
+    data = bytearray(path.read_bytes())
+    for box, offset in ((b"tkhd", 24), (b"elst", 12)):  # The track's length, and that of the part to show.
+        struct.pack_into(">I", data, data.rindex(box) + offset, 1500)
+    path.write_bytes(data)
+    assert len(frames(VideoFile(path))) == 15
 
 
 def test_a_guessed_frame_rate_gets_a_word(video, tmp_path):
