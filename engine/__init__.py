@@ -1,4 +1,4 @@
-"""The rules of Plus-Minus 21, with no files, clock, threads or randomness.
+"""The rules of Plus-Minus 21, with no files, clock, threads or randomness. It imports nothing else of ours.
 
 The names here are public; the modules behind them may change.
 """

@@ -60,6 +60,9 @@ def deciders(state: State) -> list[Seat]:
 def options(solution: Solution, state: State, seat: Seat) -> Options:
     """The moves of one of the `deciders`. Of equally good ones, the plainest comes first."""
     moves: Options
+    if state.away:
+        moves = options(solution, flow.without_absent(state), state.present.index(seat))
+        return {move: flow.by_seat(state, worth) for move, worth in moves.items()}
     if state.phase is Phase.SHOP:
         plan = solution.plan(state)
         moves = {Move(MoveKind.PASS): plan.unsold(state.hand)}
@@ -88,6 +91,6 @@ def chances(solution: Solution, state: State) -> Values:
         return flow.shares(state)
     choices = [best(options(solution, state, seat)) for seat in deciders(state)]
     if not choices:
-        return solution.before_turn(state)
+        return flow.by_seat(state, solution.before_turn(flow.without_absent(state)))
     purchases = [worth for move, worth in choices if move.kind is MoveKind.BUY]
     return np.array(purchases).mean(axis=0) if purchases else choices[0][1]

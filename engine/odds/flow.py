@@ -10,7 +10,7 @@ import numpy as np
 from engine.actions import Decline, HouseRules, New, Pass, Seat
 from engine.dice import FACES, Dice
 from engine.odds.throws import HANDS, NUMBER, Indices, Values
-from engine.rules import apply, is_bust
+from engine.rules import apply, is_bust, rematch
 from engine.shop import FIRST_SHOP, Swap, legal_swaps, price, swapped
 from engine.state import Phase, State
 
@@ -28,6 +28,31 @@ def position(
     """A game in which a seat is about to start a turn."""
     setup = New(tuple(map(str, range(len(scores)))), rules)
     return State(setup, scores, Phase.TURN, active, shop, opener=opener, round=1)
+
+
+def without_absent(state: State) -> State:
+    """The same game with only those who are present, seated in the same order. The odds assume that nobody returns."""
+    if not state.away:
+        return state
+    present = state.present
+    opener = next((place for place, seat in enumerate(present) if seat >= (state.opener or 0)), 0)
+    return replace(
+        state,
+        setup=rematch(state),
+        scores=tuple(state.scores[seat] for seat in present),
+        active=present.index(state.active),
+        opener=opener,
+        claimant=None if state.claimant is None else present.index(state.claimant),
+        barred=frozenset(map(present.index, state.barred)),
+        away=frozenset(),
+    )
+
+
+def by_seat(state: State, chances: Values) -> Values:
+    """The chances of those who are present, with 0 for everybody else."""
+    spread = np.zeros(len(state.scores))
+    spread[state.present] = chances
+    return spread
 
 
 def scored(state: State, hand: Dice) -> State:

@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.actions import Seat, Strength
 from engine.odds.advice import Move, MoveKind, best, options, throws_left
-from engine.odds.flow import ENDING_OF_HAND, HIGHEST_SCORE, POINTS
+from engine.odds.flow import ENDING_OF_HAND, HIGHEST_SCORE, POINTS, without_absent
 from engine.odds.solution import Solution
 from engine.odds.throws import HoldPlan
 from engine.rules import swaps_for
@@ -28,7 +28,7 @@ _HAND_POINTS = POINTS[ENDING_OF_HAND][:, None].astype(float)
 def strong(solution: Solution, state: State, seat: Seat) -> Move:
     """Always the best move."""
     if state.phase is Phase.TURN and state.hand:
-        return _keep(solution.plan(state).holds, state)
+        return _keep(solution.plan(without_absent(state)).holds, state)
     return best(options(solution, state, seat))[0]
 
 

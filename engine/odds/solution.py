@@ -41,6 +41,7 @@ class Position(NamedTuple):
     @classmethod
     def of(cls, state: State) -> "Position":
         assert state.opener is not None, "the opening has no turns"
+        assert not state.away, "see flow.without_absent"
         scores = tuple(min(score, HIGHEST_SCORE) for score in state.scores)
         return cls(scores, state.shop, state.active, state.opener, state.rules.bust_at)
 
@@ -52,8 +53,8 @@ class Position(NamedTuple):
 
 def is_exact(state: State) -> bool:
     """Whether this is the game that was solved. Anything else is an estimate."""
-    solved = len(state.scores) == 2 and state.rules.bust_at == flow.SOLVED_RULES.bust_at
-    return solved and max(state.scores) <= HIGHEST_SCORE
+    solved = len(state.present) == 2 and state.rules.bust_at == flow.SOLVED_RULES.bust_at
+    return solved and all(state.scores[seat] <= HIGHEST_SCORE for seat in state.present)
 
 
 class Solution:

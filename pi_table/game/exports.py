@@ -5,7 +5,7 @@ import io
 from typing import Any
 
 from engine import Game
-from engine.actions import Throw
+from engine.actions import Join, Seating, Throw, type_name
 from engine.dice import HAND_SIZE
 from engine.shop import price
 from engine.state import Phase
@@ -20,20 +20,32 @@ _SEPARATORS = {"en": ",", "ru": ";"}
 CSV_LANGUAGES = tuple(_HEADINGS)
 
 
-def to_sheet(game: Game) -> dict[str, list[dict[str, Any]]]:
-    """The opening throws, and each scored turn with its throws, as the game stands after any fixes."""
+def to_sheet(game: Game) -> dict[str, list[Any]]:
+    """The opening throws, each scored turn with its throws, and who came or went, after any fixes."""
     opening: list[dict[str, Any]] = []
     turns: list[dict[str, Any]] = []
     throws: list[dict[str, Any]] = []
-    for step in game.latest.since():
-        if isinstance(throw := step.action, Throw):
-            before = step.before.state
-            shown = {"number": step.state.throw_count, "seat": before.active, "dice": list(throw.dice), "by": throw.by}
+    seating: list[dict[str, Any]] = []
+    for step in game.latest.since()[1:]:
+        action, before = step.action, step.before.state
+        if isinstance(action, Throw):
+            shown = {
+                "number": step.state.throw_count,
+                "seat": before.active,
+                "dice": list(action.dice),
+                "by": action.by,
+            }
             (opening if before.phase is Phase.OPENING else throws).append(shown)
+        elif isinstance(action, Seating):
+            seat = len(before.seats) if isinstance(action, Join) else action.player
+            seating.append(
+                {"type": type_name(type(action)), "seat": seat, "round": before.round, "after_turn": len(turns)}
+            )
+            throws = throws if step.state.hand else []  # A player who leaves drops the unfinished hand.
         if (turn := step.state.last_turn) and turn.number > len(turns):
-            turns.append(turn_to_json(turn) | {"throws": throws})
+            turns.append(turn_to_json(turn) | {"throws": throws, "scores": _for_all_seats(game, turn.scores, 0)})
             throws = []
-    return {"opening": opening, "turns": turns}
+    return {"opening": opening, "turns": turns, "seating": seating, "away": sorted(game.state.away)}
 
 
 def to_csv(game: Game, language: str) -> bytes:
@@ -46,8 +58,13 @@ def to_csv(game: Game, language: str) -> bytes:
     for turn in game.latest.sheet():
         buy = turn.purchase
         purchase = (names[buy.player], buy.take, buy.give, price(buy.take)) if buy else ("",) * 4
-        sheet.writerow([turn.number, turn.round, names[turn.seat], *turn.hand, turn.points, *purchase, *turn.scores])
+        scores = _for_all_seats(game, turn.scores, "")
+        sheet.writerow([turn.number, turn.round, names[turn.seat], *turn.hand, turn.points, *purchase, *scores])
     return text.getvalue().encode("utf-8-sig")
+
+
+def _for_all_seats(game: Game, scores: tuple[int, ...], not_seated: object) -> list[object]:
+    return [*scores, *[not_seated] * (len(game.state.seats) - len(scores))]
 
 
 def _as_text(name: str) -> str:

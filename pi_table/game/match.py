@@ -15,9 +15,8 @@ from pi_table.game.requests import Request, Toggle
 from pi_table.game.throws import fixable_throws
 from pi_table.game.waiting import Waiting
 from pi_table.notice import Notice
-from pi_table.store import Store, StoreError
+from pi_table.store import MAX_GAME_LENGTH, Store, StoreError
 
-MAX_GAME_LENGTH = 100_000
 RETRY_SECONDS = 1.0
 
 

@@ -38,7 +38,8 @@ def review(game_id: int) -> Response:
     def build(stored: StoredGame) -> bytes:
         if not stored.summary.is_finished:  # It would be a hint, in a game that may have chosen none.
             raise IllegalAction("not_finished", "The review opens once the game is over.")
-        return json_bytes(review_to_json(stored.replay_as_shown()))
+        heading = {"id": stored.id, "started": stored.summary.started or None}
+        return json_bytes(heading | review_to_json(stored.replay_as_shown()))
 
     return site().replays.answer(game_id, "review", build)
 

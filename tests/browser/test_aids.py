@@ -62,7 +62,10 @@ def test_a_game_against_the_computer_with_a_hint_and_a_review(site, screen, lang
     tap(page, page.get_by_role("link", name=t("common.review")))
     expect(page.get_by_role("heading", name=title)).to_be_visible()
     expect(page.locator(".chart polyline")).to_have_count(2)
-    expect(page.locator("#luck tbody tr").first.locator("td").last).to_have_text(re.compile(r"^0\s?%$"))
+    expect(page.locator(".results li b")).to_have_text([str(score).replace("-", "−") for score in site["scores"]])
+    expect(page.get_by_role("heading", name=t("review.game").format(n=1))).to_be_visible()
+    expect(page.locator("#luck tbody tr").first.locator("td").last).to_contain_text(t("review.hurt"))
+    expect(page.locator(".slip h4").first).to_have_text(re.compile(t("common.round_n").format(n=r"\d+")))
     expect(page.locator(".slip")).to_have_count(3)
     expect(page.locator(".slip").first).to_contain_text(t("aids.stand"))
     expect(page.get_by_text(t("review.flawless"))).to_have_count(1)
@@ -89,10 +92,12 @@ def test_at_a_larger_table_everything_is_called_an_estimate(site, screen):
     expect(page.locator("#chances")).to_contain_text("estimate")
     expect(page.locator(".shares span")).to_have_text([re.compile(r"^≈\d+%$")] * 3)
     tap(page, "Hint")
-    expect(page.locator(".best-move")).to_contain_text("Buy")
-    expect(page.locator("dialog .estimate")).to_be_visible()
+    expect(page.locator("#purchases small")).to_have_text(re.compile(r"≈\d+% → ≈\d+%"))
+    expect(page.locator("dialog[open]")).to_have_count(0)
+    page.locator(".buzzer").first.click(trial=True)  # Nothing covers it.
+    tap(page, page.locator("#purchases button"))
+    expect_scores(page, 4, -6, 0)
 
-    site.act({"type": "pass"})
     with failing_requests(page):
         page.goto(site.url(f"/review/{site['game']}"))
         expect(page.locator("#review")).to_contain_text("over")

@@ -10,7 +10,7 @@ from tests.support.plain_rules import plain_game
 def random_games(count):
     for seed in range(count):
         random = Random(seed)
-        yield random, plain_game(2 + seed % 5, random.choice([-22, -21]), random)
+        yield random, plain_game(2 + seed % 5, random.choice([-22, -21]), random, restless=0.1 * (seed % 2))
 
 
 def test_the_engine_agrees_with_the_plain_rules_after_every_action():
@@ -24,7 +24,7 @@ def test_the_engine_agrees_with_the_plain_rules_after_every_action():
             assert {name: state[name] for name in expected} == expected
             seen[value["type"]] += 1
         seen.update(bust=state["loser"] is not None, shared=len(state["winners"]) > 1)
-    assert all(seen[kind] for kind in ("buy", "cancel", "decline", "bust", "shared"))
+    assert all(seen[kind] for kind in ("buy", "cancel", "decline", "bust", "shared", "leave", "return", "join"))
 
 
 def test_invariants_hold_and_undo_restores_the_state():
@@ -49,11 +49,14 @@ def test_a_fixed_history_is_a_legal_game_and_can_be_undone():
         game = None
         for value, _ in lines[: random.randint(10, 80)]:
             game = play(game, parse_action(value))
-        for _ in range(10):
+        for _ in range(14):
             dice = tuple(sorted(random.choices([4, 4, 4, 5, 6], k=5)))
             number = max(1, game.state.throw_count - random.randint(0, 8))
             with suppress(IllegalAction):
-                after = play(game, random.choice([Correct(dice), Correct(dice, number), Retract(), Handover()]))
+                released = [Correct(dice), Correct(dice, number), Retract(), Handover()]
+                after = play(
+                    game, random.choice([*released, Correct(dice, number, True), Retract(number), Handover(number)])
+                )
                 fresh = None
                 for step in after.latest.since():
                     fresh = play(fresh, step.action)

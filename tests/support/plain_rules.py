@@ -13,9 +13,33 @@ def plain_points(hand):
     return -max(pairs or hand)
 
 
-def plain_game(count, bust_at, random):
-    """Play a random game from start to end. Gives each action with the public state after it."""
-    scores, shop, lines = [0] * count, [1, 2, 3], []
+def plain_game(count, bust_at, random, restless=0.0):
+    """Play a random game from start to end. Gives each action with the public state after it.
+
+    `restless` is the chance that somebody comes or goes, at each moment when they could.
+    """
+    scores, shop, lines, away = [0] * count, [1, 2, 3], [], []
+
+    def present():
+        return [seat for seat in range(len(scores)) if seat not in away]
+
+    def come_and_go(seat):
+        """Gives whether the player whose turn it is has left."""
+        while restless and seat not in away and random.random() < restless:
+            choices = [("leave", other) for other in present()] if len(present()) > 2 else []
+            if all(scores[other] != 21 for other in present()):
+                choices += [("return", other) for other in away] + [("join", None)] * (len(scores) < 6)
+            if not choices:
+                break
+            now("turn", seat)
+            kind, player = random.choice(choices)
+            if kind == "join":
+                note({"type": "join", "name": f"P{len(scores)}"})
+                scores.append(0)
+            else:
+                note({"type": kind, "player": player})
+                (away.append if kind == "leave" else away.remove)(player)
+        return seat in away
 
     def note(action):
         lines.append([action, None])
@@ -23,7 +47,7 @@ def plain_game(count, bust_at, random):
     def now(phase, active, winners=(), loser=None):
         """The state after the latest action is known only once the next thing to happen is."""
         lines[-1][1] = {"phase": phase, "active": active, "scores": list(scores), "shop": sorted(shop)}
-        lines[-1][1] |= {"winners": list(winners), "loser": loser}
+        lines[-1][1] |= {"winners": list(winners), "loser": loser, "away": sorted(away)}
 
     def throw(held):
         likely = random.randint(1, 6)  # Loaded dice, for plenty of pokers.
@@ -34,7 +58,7 @@ def plain_game(count, bust_at, random):
     def purchases(hand, seat, barred):
         return [
             (buyer, take, give)
-            for buyer in range(count)
+            for buyer in present()
             for take in shop
             for give in hand
             if buyer != seat and buyer not in barred and scores[buyer] >= take and len({*shop} - {take} | {give}) == 3
@@ -43,6 +67,8 @@ def plain_game(count, bust_at, random):
     def turn(seat):
         held = []
         for number in (1, 2, 3):
+            if come_and_go(seat):
+                return False
             now("turn", seat)
             hand = throw(held)
             if number < 3 and random.random() < 0.6:
@@ -82,12 +108,12 @@ def plain_game(count, bust_at, random):
             now("opening", seat)
             sixes[seat] = throw([]).count(6)
         leaders = [seat for seat in leaders if sixes[seat] == max(sixes.values())]
-    while 21 not in scores:
-        for seat in [(leaders[0] + offset) % count for offset in range(count)]:
-            while scores[seat] != 21:
+    while all(scores[seat] != 21 for seat in present()):
+        for seat in [*range(leaders[0], 6), *range(leaders[0])]:
+            while seat in present() and scores[seat] != 21:
                 poker = turn(seat)
                 if scores[seat] <= bust_at:
-                    others = [other for other in range(count) if other != seat]
+                    others = [other for other in present() if other != seat]
                     best = min(abs(21 - scores[other]) for other in others)
                     now("over", None, [other for other in others if abs(21 - scores[other]) == best], seat)
                     return lines
@@ -99,5 +125,5 @@ def plain_game(count, bust_at, random):
                     break
         if len(lines) > 600:  # Scores far above 21 can drift for ever.
             return lines[:-1]
-    now("over", None, [seat for seat in range(count) if scores[seat] == 21])
+    now("over", None, [seat for seat in present() if scores[seat] == 21])
     return lines

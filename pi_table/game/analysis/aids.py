@@ -2,10 +2,11 @@
 
 import time
 from collections.abc import Iterable, Iterator
+from statistics import fmean
 from typing import Any
 
 from engine import Game
-from engine.actions import Seat
+from engine.actions import Seat, Seating
 from engine.game.history import Step
 from engine.odds import advice
 from engine.odds.advice import MoveKind
@@ -49,6 +50,8 @@ def review_to_json(game: Game) -> dict[str, Any]:
                 "cost": round(sum(decision.cost for decision in own), DIGITS),
                 "decisions": len(own),
                 "best_decisions": len(own) - len(slips),
+                "assumed": sum(decision.assumed for decision in own),
+                "average_mistake": round(fmean(slip.cost for slip in slips), DIGITS) if slips else None,
                 "costliest": [_slip(decision) for decision in slips[:COSTLIEST_SHOWN]],
             }
         )
@@ -56,7 +59,12 @@ def review_to_json(game: Game) -> dict[str, Any]:
         "exact": all(is_exact(step.state) for step in steps),
         "players": list(state.players),
         "computers": [state.setup.strength(seat) for seat in state.seats],
+        "scores": list(state.scores),
         "winners": list(state.winners),
+        "loser": state.loser,
+        "away": sorted(state.away),
+        "reseated": any(isinstance(step.action, Seating) for step in steps),
+        "rounds": [turn.round for turn in game.latest.sheet()],
         "chances": [_rounded(chances) for chances in judged.chances],
         "seats": seats,
     }
@@ -86,6 +94,9 @@ def _slip(decision: Decision) -> dict[str, Any]:
         "throws": state.throws,
         "played": decision.played.to_json(),
         "best": decision.best.to_json(),
+        "assumed": decision.assumed,
+        "extra_turn": state.extra_turn,
+        "chance": round(decision.chance, DIGITS),
         "cost": round(decision.cost, DIGITS),
     }
 

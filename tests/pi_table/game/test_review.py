@@ -173,3 +173,66 @@ def test_the_table_goes_on_while_a_hint_is_being_worked_out(kit, get, monkeypatc
         assert kit["scores"] == [5, 6]
         played.set()
         assert hint.result().json["revision"] == asked_at
+
+
+def test_a_hold_that_nobody_entered_is_marked_as_assumed():
+    for fields, assumed in (({}, True), ({"kept": [6]}, False), ({"kept": []}, False)):
+        game = Play("Anna", "Boris")
+        game.throw(1, 2, 3, 6, 6)
+        game.act("throw", dice=[1, 2, 4, 5, 6], **fields)
+        assert last_decision(game).assumed is assumed
+
+
+def test_with_a_player_away_the_odds_are_those_of_the_two_who_remain(kit, get):
+    def advice():
+        kit.turn(*HANDS[5])
+        kit.throw(1, 2, 6, 6, 6)
+        kit.act("stand")
+        return get("/api/chances").json, get("/api/hint").json["hints"]
+
+    kit.start("Boris", "Vera", hints=True, chances=True)
+    two, [hint] = advice()
+    kit.start("Anna", "Boris", "Vera", hints=True, chances=True)
+    kit.act("leave", player=0)
+    three, hints = advice()
+    assert (three["chances"], three["exact"], hints) == ([0, *two["chances"]], True, [hint | {"seat": 1}])
+
+
+def test_coming_and_going_is_neither_luck_nor_choice():
+    game = Play("Anna", "Boris")
+    game.score(5, 2)
+    before = reviewed(game.game)
+    game.act("join", name="Dara")
+    game.act("leave", player=1)
+    after = reviewed(game.game)
+    assert list(after.luck) == pytest.approx([*before.luck, 0])
+    assert list(after.choice) == pytest.approx([*before.choice, 0])
+
+
+def test_the_review_and_the_exports_cope_with_coming_and_going(kit, get):
+    kit.start("Anna", "Boris")
+    kit.turn(*HANDS[7])
+    kit.act("join", name="Dara")
+    kit.throw(*HANDS[1])
+    kit.act("leave", player=1)
+    for points in (2, 7, -1, 7, 3):
+        kit.turn(*HANDS[points])
+    judged, sheet = get("/api/games/1/review").json, get("/api/games/1").json
+    assert (judged["id"], judged["scores"], judged["away"], judged["rounds"]) == (
+        1,
+        [21, 0, 4],
+        [1],
+        [1, 1, 2, 2, 3, 3],
+    )
+    assert (judged["chances"][0][2], judged["chances"][-1]) == (0, [1, 0, 0])
+    assert [(turn["seat"], len(turn["throws"]), turn["scores"]) for turn in sheet["turns"][:2]] == [
+        (0, 1, [7, 0, 0]),
+        (2, 1, [7, 0, 2]),
+    ]
+    assert [(change["type"], change["seat"]) for change in sheet["seating"]] == [("join", 2), ("leave", 1)]
+    rows = get("/api/games/1.csv").text.splitlines()
+    assert [row.split(",")[-3:] for row in rows[:3]] == [
+        ['"Anna"', '"Boris"', '"Dara"'],
+        ["7", "0", '""'],
+        ["7", "0", "2"],
+    ]

@@ -1,47 +1,50 @@
-// The game screen's strip of win chances, and its hint. Loaded only in a game that chose one of them.
+// The strip of win chances, and the hint. Loaded only in a game that chose one of them.
+import { act, paired } from "./act.js";
 import { get } from "./api.js";
 import { openDialog } from "./dialog.js";
-import { button, fill, h, paint } from "./dom.js";
+import { addStyles, button, fill, h, paint } from "./dom.js";
 import { estimateNote, margin, moveInWords, percent } from "./moves.js";
-import { seatTag, shortName } from "./names.js";
-import { t } from "./texts.js";
+import { nameOf, seatTag } from "./names.js";
+import { listOf, loadTexts, t } from "./texts.js";
 import { complain } from "./toast.js";
+
+await Promise.all([loadTexts("aids"), addStyles("aids")]);
 
 const SMALLEST_GAIN = 0.0005;
 const RETRY_MS = 3000;
 
 const strip = h("div", { id: "chances" });
-const hintButton = button("", askForHint, { id: "hint" }, t("aids.hint"));
-let state, asked, open;
+const purchases = h("div", { id: "purchases", role: "status" });
+const hintButton = button("", askForHint, { id: "hint", "data-key": "hint" }, t("aids.hint"));
+let state, mine, asked, open, shopAdvice;
 
 export function mountAids(element) {
-  document.head.append(h("link", { rel: "stylesheet", href: "/static/css/aids.css" }));
-  fill(element, h("div", { class: "aids" }, strip, hintButton));
+  fill(element, h("div", { class: "aids" }, purchases, strip, hintButton));
 }
 
-export function showAids(latest) {
+/** A phone gives its own seat, and gets only that player's hints. */
+export function showAids(latest, seat) {
   // The table reads its odds at the first request. Let that not be one made in the shop's few seconds.
   if (!state && !latest.chances) get("/api/hint").catch(() => {});
-  state = latest;
+  [state, mine] = [latest, seat];
   hintButton.hidden = !state.hints;
-  hintButton.disabled = !personDecides();
+  hintButton.disabled = ![...state.players.keys()].some(wantsAdvice);
   if (open && open.moment !== moment()) open.dialog.close();
+  showPurchases();
   strip.hidden = !state.chances;
   if (state.chances && asked?.moment !== moment(state.claimant)) askForChances();
 }
 
 /** All that advice depends on. Holding a die, or buzzing, leaves a hint true. */
 function moment(...more) {
-  const { game, phase, active, scores, shop, hand, throws, barred, extra_turn_offered } = state;
-  return JSON.stringify([game, phase, active, scores, shop, hand, throws, barred, extra_turn_offered, ...more]);
+  const { game, phase, active, scores, away, shop, hand, throws, barred, extra_turn_offered: extra } = state;
+  return JSON.stringify([game, phase, active, scores, away, shop, hand, throws, barred, extra, ...more]);
 }
 
-function personDecides() {
-  const isPerson = (seat) => !state.computers[seat];
-  if (state.question) return false;
-  if (state.phase === "turn") return isPerson(state.active) && (state.hand.length > 0 || state.extra_turn_offered);
-  if (state.claimant !== null) return isPerson(state.claimant);
-  return state.swaps.some((swaps, seat) => swaps.length > 0 && isPerson(seat));
+function wantsAdvice(seat) {
+  if (state.question || state.computers[seat] || (mine ?? seat) !== seat) return false;
+  if (state.phase === "turn") return seat === state.active && (state.hand.length > 0 || state.extra_turn_offered);
+  return state.swaps[seat].length > 0 && (state.claimant ?? seat) === seat;
 }
 
 async function askForChances() {
@@ -57,16 +60,17 @@ async function askForChances() {
 }
 
 function showChances({ chances, exact }) {
-  paint(strip, [chances, exact, state.players], () => {
+  paint(strip, [chances, exact, state.players, state.away], () => {
     if (chances?.length !== state.players.length) return [];
     const title = t(exact ? "aids.chances" : "aids.estimated_chances");
     // Only a finished game is certain, however the rounding falls.
     const words = (chance) => percent(Math.min(0.99, Math.max(0.01, chance)), exact, { digits: 0 });
-    const label = chances.map((chance, seat) => `${shortName(state.players[seat])} ${words(chance)}`).join(", ");
-    const share = (chance, seat) => h("span", { "data-seat": seat, vars: { "--share": chance } }, words(chance));
+    const present = [...chances.keys()].filter((seat) => !state.away.includes(seat));
+    const label = present.map((seat) => `${nameOf(state, seat)} ${words(chances[seat])}`).join(", ");
+    const share = (seat) => h("span", { "data-seat": seat, vars: { "--share": chances[seat] } }, words(chances[seat]));
     return [
       h("small", { "aria-hidden": true }, title),
-      h("div", { class: "shares", role: "img", "aria-label": `${title}: ${label}` }, chances.map(share)),
+      h("div", { class: "shares", role: "img", "aria-label": `${title}: ${label}` }, present.map(share)),
     ];
   });
 }
@@ -76,19 +80,44 @@ async function askForHint() {
   try {
     const { hints, exact } = await get("/api/hint");
     if (askedAt !== moment() || !hints.length || open?.dialog.open) return;
-    const sections = hints.map((hint) => advice(hint, exact, hints.length === 1));
-    const dialog = openDialog(t("aids.hint"), sections, estimateNote(exact));
-    open = { dialog, moment: askedAt };
+    if (state.phase === "shop") {
+      shopAdvice = { hints, exact, moment: askedAt };
+      showPurchases();
+    } else {
+      open = { dialog: openDialog(t("aids.hint"), advice(hints[0], exact), estimateNote(exact)), moment: askedAt };
+    }
   } catch (refusal) {
     complain(refusal);
   }
 }
 
-/** When several people could buy, each has only seconds to find their line, so the other moves are left out. */
-function advice({ seat, moves }, exact, alone) {
-  const buying = moves[0].move === "buy";
-  const gain = (buying ? moves.find(({ move }) => move === "pass") : moves[1]).cost;
-  const verdict = buying ? t("aids.worth_buying", { gain: margin(gain) }) : t("aids.better", { gain: margin(gain) });
+/** The window lasts seconds, so this advice leaves the countdown and the buzzers in view, and one tap follows it. */
+function showPurchases() {
+  const hints = shopAdvice?.moment === moment() ? shopAdvice.hints.filter(({ seat }) => wantsAdvice(seat)) : [];
+  paint(purchases, hints, () => {
+    const passing = hints.filter(({ moves }) => moves[0].move !== "buy").map(({ seat }) => nameOf(state, seat));
+    return [
+      hints.filter(({ moves }) => moves[0].move === "buy").map((hint) => purchase(hint, shopAdvice.exact)),
+      passing.length > 0 && h("p", {}, t("aids.nobody_buys", { names: listOf(passing) })),
+    ];
+  });
+}
+
+function purchase({ seat, moves }, exact) {
+  const [best] = moves;
+  const without = moves.find(({ move }) => move === "pass");
+  const buy = () => act({ type: "buy", player: seat, take: best.take, give: best.give });
+  const [before, after] = [without, best].map(({ chance }) => percent(chance, exact, { digits: 0 }));
+  return h(
+    "div",
+    { class: "purchase" },
+    h("p", {}, seatTag(state, seat), h("small", {}, t("aids.worth_buying", { before, after }))),
+    button("gold best-move", buy, { "data-key": `advice-${seat}`, disabled: !paired }, moveInWords(best)),
+  );
+}
+
+function advice({ seat, moves }, exact) {
+  const gain = moves[1].cost;
   const row = (move, place) =>
     h(
       "tr",
@@ -100,10 +129,10 @@ function advice({ seat, moves }, exact, alone) {
   const heads = [h("th", { scope: "col" }, t("aids.move")), h("th", { scope: "col", colspan: 2 }, t("aids.chance"))];
   return h(
     "section",
-    { class: alone ? "advice" : "advice brief" },
+    { class: "advice" },
     h("h3", {}, seatTag(state, seat)),
     h("p", { class: "best-move" }, moveInWords(moves[0])),
-    h("p", {}, gain < SMALLEST_GAIN ? t("aids.level") : verdict),
-    alone && h("table", { class: "sheet" }, h("thead", {}, h("tr", {}, heads)), h("tbody", {}, moves.map(row))),
+    h("p", {}, gain < SMALLEST_GAIN ? t("aids.level") : t("aids.better", { gain: margin(gain) })),
+    h("table", { class: "sheet" }, h("thead", {}, h("tr", {}, heads)), h("tbody", {}, moves.map(row))),
   );
 }

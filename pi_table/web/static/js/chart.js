@@ -29,7 +29,7 @@ const legend = (series) =>
     ),
   );
 
-/** `series` is [{name, seat, points: [[x, y], ...]}], with whole x from 0. `yTicks` ascend and span the chart. */
+/** `series` is [{name, seat, points: [[x, y], ...]}], with x from 0 to a whole number. `yTicks` ascend and span the chart. */
 export function lineChart({ label, series, xLabel, yTicks, formatY = number, goal }) {
   const width = Math.min(860, innerWidth - 56);
   const height = Math.min(320, width * 0.8);
@@ -56,7 +56,7 @@ export function lineChart({ label, series, xLabel, yTicks, formatY = number, goa
         { "data-seat": seat },
         svg("polyline", { points: points.map(([x, y]) => `${across(x)},${up(y)}`).join(" ") }),
         points
-          .filter((_, index) => index % stride(MARK_SPACING_PX) === 0)
+          .filter((_, index) => index % Math.ceil((points.length * MARK_SPACING_PX) / (right - MARGIN.left)) === 0)
           .map(([x, y]) => mark(seat, across(x), up(y))),
       ),
     ),

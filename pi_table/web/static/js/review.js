@@ -5,41 +5,66 @@ import { diceRow } from "./dice.js";
 import { byId, fill, h } from "./dom.js";
 import { estimateNote, margin, moveInWords, percent } from "./moves.js";
 import { nameTag, shortName } from "./names.js";
-import { explain, listOf, number, t } from "./texts.js";
+import { dateOf, explain, listOf, number, t } from "./texts.js";
 
 const page = byId("review");
 const paper = (...content) => h("section", { class: "paper" }, content);
 const tagOf = (review, seat) => nameTag(review.players[seat], seat, review.computers[seat]);
+const whole = (share) => percent(share, true, { digits: 0 });
 
-function course({ players, winners, chances, exact }) {
+function outcome(review) {
+  const { id, started, players, scores, winners, loser, away } = review;
   const names = listOf(winners.map((seat) => shortName(players[seat])));
+  const cause =
+    loser === null ? t("review.on_target") : t("review.bust", { name: shortName(players[loser]), n: scores[loser] });
+  const standing = (_, seat) =>
+    h(
+      "li",
+      { class: winners.includes(seat) ? "won" : "" },
+      tagOf(review, seat),
+      h("b", {}, number(scores[seat])),
+      away.includes(seat) && h("small", {}, t("review.away")),
+    );
+  return paper(
+    h("h2", {}, t("review.game", { n: id })),
+    started && h("p", { class: "muted" }, dateOf(started)),
+    h("ul", { class: "results" }, players.map(standing)),
+    h("p", {}, t(winners.length > 1 ? "review.winners" : "review.winner", { names }), " ", cause),
+  );
+}
+
+/** Where each turn ends on an axis of rounds, which is how the score sheet counts. */
+const turnEnds = (rounds) =>
+  rounds.map((round, turn) => {
+    const first = rounds.indexOf(round);
+    return round - 1 + (turn - first + 1) / (rounds.lastIndexOf(round) - first + 1);
+  });
+
+function course({ players, chances, rounds, exact }) {
+  const places = [0, ...turnEnds(rounds)];
+  const line = (name, seat) => ({ name, seat, points: chances.map((all, turn) => [places[turn], all[seat]]) });
   return paper(
     h("h2", {}, t(exact ? "aids.chances" : "aids.estimated_chances")),
-    h("p", {}, t(winners.length > 1 ? "review.winners" : "review.winner", { names })),
     lineChart({
       label: t("review.chart"),
-      series: players.map((name, seat) => ({ name, seat, points: chances.map((all, turn) => [turn, all[seat]]) })),
-      xLabel: t("review.turn_axis"),
+      series: players.map(line),
+      xLabel: t("common.round"),
       yTicks: [0, 0.25, 0.5, 0.75, 1],
-      formatY: (chance) => percent(chance, true, { digits: 0 }),
+      formatY: whole,
     }),
     estimateNote(exact),
   );
 }
 
 function luckOrChoice(review) {
-  const whole = (chance) => percent(chance, true, { digits: 0 });
-  const change = (chance) => percent(chance, true, { digits: 0, signDisplay: "exceptZero" });
-  const hundredths = (chance) => Math.round(chance * 100) / 100;
-  const start = hundredths(1 / review.players.length);
-  const row = (player, seat) => {
-    const result = hundredths(review.chances[review.chances.length - 1][seat]);
-    const luck = Math.sign(player.luck) * hundredths(Math.abs(player.luck));
-    // From the rounded figures, so that the row adds up as it is shown.
-    const cells = [whole(start), change(luck), change(result - start - luck), whole(result)];
-    return h("tr", {}, h("th", { scope: "row" }, tagOf(review, seat)), cells.map((cell) => h("td", {}, cell)));
+  const row = ({ luck, choice }, seat) => {
+    const moved = Math.abs(luck) + Math.abs(choice);
+    const lucky = moved && Math.round((100 * Math.abs(luck)) / moved) / 100;
+    const cell = (change, share) =>
+      h("td", {}, share ? [h("b", {}, whole(share)), h("small", {}, t(change > 0 ? "review.helped" : "review.hurt"))] : "—");
+    return h("tr", {}, h("th", { scope: "row" }, tagOf(review, seat)), cell(luck, lucky), cell(choice, moved && 1 - lucky));
   };
-  const heads = [t("review.player"), t("review.start"), t("review.luck"), t("review.choice"), t("review.result")];
+  const heads = [t("review.player"), t("review.luck"), t("review.choice")];
   return paper(
     h("h2", {}, t("review.luck_or_choice")),
     h(
@@ -48,36 +73,44 @@ function luckOrChoice(review) {
       h("thead", {}, h("tr", {}, heads.map((head) => h("th", { scope: "col" }, head)))),
       h("tbody", {}, review.seats.map(row)),
     ),
-    h("p", { class: "muted" }, t("review.explained")),
+    h("p", { class: "muted" }, t("review.explained"), review.reseated && ` ${t("review.reseated")}`),
     estimateNote(review.exact),
   );
 }
 
-function slip(review, seat, { turn, round, scores, active, throws, hand, shop, played, best, cost }) {
+function slip(review, seat, { round, extra_turn: extra, scores, active, throws, hand, shop, played, best, ...judged }) {
   const fact = (name, value) => [h("dt", {}, name), h("dd", {}, value)];
-  const whose = active === seat ? t("review.after_throw", { n: throws }) : t("review.hand_of", { name: shortName(review.players[active]) });
+  const whose =
+    active === seat ? t("review.after_throw", { n: throws }) : t("review.hand_of", { name: shortName(review.players[active]) });
+  const score = (points, place) =>
+    h(place === seat ? "b" : "span", {}, h("bdi", {}, shortName(review.players[place])), " ", number(points));
+  const digits = judged.cost < 0.01 ? 1 : 0;
+  const chance = (value) => percent(value, true, { digits });
   return h(
     "li",
     { class: "slip" },
-    h("p", { class: "row" }, h("b", { class: "points minus" }, margin(-cost)), h("b", {}, t("review.when", { turn, round }))),
+    h("h4", {}, extra ? t("review.extra_turn", { n: round }) : t("common.round_n", { n: round })),
     h(
       "dl",
       {},
-      fact(t("review.scores"), scores.map((score, place) => [place > 0 && " : ", h(place === seat ? "b" : "span", {}, number(score))])),
+      fact(t("review.scores"), h("span", { class: "scores" }, scores.map(score))),
       fact(t("review.shop"), diceRow(shop)),
       hand.length > 0 && fact(whose, diceRow(hand)),
-      fact(t("review.played"), moveInWords(played)),
-      fact(t("review.better"), h("b", {}, moveInWords(best))),
+      fact(t("review.played"), [moveInWords(played), judged.assumed && h("small", { class: "assumed" }, t("review.assumed"))]),
+      fact(t("review.better"), h("b", { class: "better" }, moveInWords(best))),
+      fact(t("aids.chance"), t("review.fell", { from: chance(judged.chance), to: chance(Math.max(0, judged.chance - judged.cost)) })),
     ),
   );
 }
 
-function decisions(review, { costliest, cost, decisions: n, best_decisions: best }, seat) {
-  const accuracy = n > 0 && `${t("review.accuracy", { best, n })} `;
-  const verdict = costliest.length ? t("review.given_away", { cost: margin(cost) }) : t("review.flawless");
+function decisions(review, { costliest, decisions: n, best_decisions: best, average_mistake: average, assumed }, seat) {
+  const verdict = costliest.length ? t("review.average", { cost: margin(average) }) : t("review.flawless");
   return paper(
     h("h2", {}, tagOf(review, seat)),
-    h("p", {}, accuracy, verdict, !review.exact && ` ${t("review.estimated")}`),
+    n > 0
+      ? h("p", {}, t("review.accuracy", { best, n }), " ", verdict, !review.exact && ` ${t("review.estimated")}`)
+      : h("p", {}, t("review.no_decisions")),
+    assumed > 0 && h("p", { class: "muted" }, t("review.holds_assumed", { n: assumed })),
     costliest.length > 0 && [
       h("h3", {}, t("review.costliest")),
       h("ol", { class: "slips" }, costliest.map((costly) => slip(review, seat, costly))),
@@ -90,10 +123,11 @@ async function showReview() {
     const review = await get(`/api/games/${page.dataset.game}/review`);
     fill(
       page,
+      outcome(review),
       course(review),
       luckOrChoice(review),
       review.seats.map((player, seat) => decisions(review, player, seat)),
-      h("p", {}, h("a", { class: "button", href: `/history/${page.dataset.game}` }, t("review.sheet"))),
+      h("p", {}, h("a", { class: "button", href: `/history/${page.dataset.game}` }, t("common.sheet"))),
     );
   } catch (refusal) {
     fill(page, h("p", { class: "paper", role: "alert" }, explain(refusal)));

@@ -1,0 +1,146 @@
+"""Fixes at a running table: what is offered, what is asked, and what the screens are told."""
+
+import pytest
+
+from engine import IllegalAction, parse_action
+from tests.support.game_kit import HANDS
+
+ANNA, BORIS = 0, 1
+
+
+@pytest.fixture
+def boris(kit):
+    """Anna has 5 points, and Boris begins his turn with throw 4."""
+    kit.start("Anna", "Boris")
+    kit.turn(5, 5, 5, 1, 2)
+    return kit
+
+
+def told(kit, *fields):
+    return tuple(kit["news"][field] for field in fields)
+
+
+@pytest.mark.parametrize("fields", [{}, {"throw": 4}])
+def test_a_handed_throw_with_the_last_players_held_dice_in_it_is_asked_for(kit, fields):
+    kit.start("Anna", "Boris")
+    kit.throw(5, 5, 5, 1, 2)
+    kit.act("hold", dice=[5, 5])
+    kit.throw(5, 5, 3, 4, 6)
+    kit.act("handover", **fields)
+    assert (kit["scores"], kit["active"], kit["hand"], kit["question"]["doubt"]) == ([5, 0], BORIS, [], "own_dice")
+    kit.act("answer", dice=[1, 2, 3, 4, 6])
+    assert (kit["hand"], kit["held"], kit["throws"]) == ([1, 2, 3, 4, 6], [], 1)
+
+
+def test_each_handed_throw_that_kept_those_dice_is_asked_for_and_one_undo_withdraws_them(kit):
+    kit.start("Anna", "Boris")
+    kit.throw(5, 5, 5, 1, 2)
+    kit.act("hold", dice=[5, 5])
+    kit.throw(5, 5, 3, 4, 6)
+    kit.throw(5, 5, 6, 6, 1)
+    kit.act("handover", throw=4)
+    kit.act("undo")
+    assert (kit["scores"], kit["waiting"], kit["question"]) == ([-6, 0], [], None)
+    kit.act("handover", throw=4)
+    kit.act("answer", dice=[1, 2, 3, 4, 6])
+    assert kit["question"]["doubt"] == "own_dice"
+    kit.act("answer", dice=[1, 2, 6, 6, 6])
+    assert (kit["scores"], kit["active"], kit["throws"], kit["hand"]) == ([5, 0], BORIS, 2, [1, 2, 6, 6, 6])
+
+
+@pytest.mark.parametrize("fields", [{}, {"throw": 5}])
+@pytest.mark.parametrize("seconds", [1, 6])
+def test_a_handed_throw_is_shown_while_it_waits_and_one_undo_reverses_the_handover(boris, fields, seconds):
+    boris.sees(4, 4, 4, 1, 6)
+    boris.sees(1, 2, 3, 5, 6)
+    boris.act("handover", **fields)
+    boris.restart()
+    assert (boris["waiting"], boris["waiting_seat"]) == ([[1, 2, 3, 5, 6]], ANNA)
+    boris.advance(seconds)
+    assert boris["undo"]["type"] == "handover"
+    boris.act("undo")
+    assert (boris["active"], boris["throws"], boris["hand"], boris["waiting"]) == (BORIS, 2, [1, 2, 3, 5, 6], [])
+    assert told(boris, "type", "undone", "seat", "next") == ("handover", True, BORIS, ANNA)
+
+
+def test_the_camera_goes_on_from_a_handed_throw_that_waits(boris):
+    boris.sees(4, 4, 4, 1, 6)
+    boris.sees(1, 2, 3, 5, 5)
+    boris.act("handover", throw=5)
+    assert boris.table.expectation.hand == (1, 2, 3, 5, 5)
+    boris.sees(5, 5, 5, 1, 2, kept=(5, 5))
+    boris.advance(5)
+    assert (boris["active"], boris["throws"], boris["kept"]) == (ANNA, 2, [5, 5])
+
+
+def test_a_held_buzzer_takes_over_both_typed_throws(kit):
+    kit.start("Anna", "Boris")
+    for dice in ((5, 5, 5, 1, 2), (1, 3, 4, 6, 6), (2, 3, 4, 6, 6)):
+        kit.throw(*dice)
+    assert [throw["next"] for throw in kit["fixable"]] == [BORIS, BORIS, None, None, None]
+    kit.long_press("buzzer", BORIS)
+    assert (kit["scores"], kit["active"], kit["throws"]) == ([5, 0], BORIS, 2)
+
+
+def test_a_refund_is_told_with_who_got_what_back(boris):
+    boris.throw(4, 4, 4, 1, 6)
+    boris.act("stand")
+    boris.act("buy", player=ANNA, take=3, give=6)
+    boris.act("correct", dice=[4, 4, 4, 2, 6], follow=True)
+    assert told(boris, "refunds") == ([],)
+    boris.act("correct", dice=[4, 4, 4, 2, 5], follow=True)
+    assert told(boris, "seat", "was", "refunds") == (BORIS, [2, 4, 4, 4, 6], [{"player": ANNA, "take": 3, "price": 3}])
+
+
+def test_an_undo_names_the_move_that_it_took_back_and_the_phone_until_play_goes_on(boris):
+    boris.throw(4, 4, 4, 1, 6)
+    boris.act("stand")
+    boris.act("buy", player=ANNA, take=2, give=6)
+    boris.throw(1, 2, 3, 4, 6)
+    boris.act("undo")
+    assert told(boris, "undone", "type", "seat", "dice", "device") == (True, "throw", ANNA, [1, 2, 3, 4, 6], None)
+    assert boris["undo"] == {"type": "buy", "seat": ANNA, "take": 2}
+    boris.throw(1, 2, 3, 4, 5)
+    assert boris["news"] is None
+
+
+@pytest.mark.parametrize("timed_out", [False, True])
+def test_a_claim_that_is_given_up_or_runs_out_is_told(boris, timed_out):
+    boris.throw(4, 4, 4, 1, 6)
+    boris.act("stand")
+    boris.act("claim", player=ANNA)
+    boris.advance(20) if timed_out else boris.act("cancel")
+    assert told(boris, "type", "seat", "timed_out", "scored") == ("cancel", ANNA, timed_out, True)
+
+
+def test_done_starts_a_rematch_without_those_who_left_but_not_at_once(kit):
+    kit.start("Anna", "Boris", "Vera", hints=True)
+    kit.act("leave", player=BORIS)
+    for points in (7, 1, 7, 1, 7, 1):
+        kit.turn(*HANDS[points])
+    kit.tap("done")
+    assert (kit["phase"], kit.refused) == ("over", "rematch_too_soon")
+    kit.advance(5)
+    kit.long_press("done")
+    assert (kit["phase"], kit["game"]) == ("turn", 1)
+    kit.act("stand")
+    kit.advance(10.1)
+    rematch = parse_action(kit["rematch"])
+    kit.tap("done")
+    assert (kit["phase"], kit["game"], kit["players"], kit["hints"]) == ("opening", 2, ["Anna", "Vera"], True)
+    assert kit.table.snapshot.game.state.setup == rematch
+
+
+def test_nobody_comes_or_goes_while_a_question_is_open(boris):
+    boris.sees(4, 4, 1, 2, 3, sure=False)
+    assert "join" not in boris["legal"]
+    with pytest.raises(IllegalAction, match="has a question"):
+        boris.act("join", name="Dara")
+
+
+def test_a_hold_button_held_down_to_pair_a_device_leaves_the_game_as_it_was(boris):
+    boris.throw(4, 4, 1, 2, 3)
+    boris.board.press("hold", 0)
+    boris.advance(6.2)
+    assert (boris["held"], boris["throws"]) == ([], 1)
+    assert "pairing_open" in [notice["code"] for notice in boris["notices"]]
