@@ -105,6 +105,7 @@ class Panel:
                     self._inputs.append(_Input(use, self._devices[use].pin, wake))
                 elif use.field == "piezo":
                     self._devices[use] = PWMOutputDevice(use.pin, pin_factory=factory)
+                    self._devices[use].frequency = None
                 else:
                     self._devices[use] = OutputDevice(use.pin, pin_factory=factory)
                     self._lit[use] = False
@@ -207,8 +208,8 @@ class Panel:
         for use, piezo in self._devices.items():
             if use.field == "piezo":
                 with self._noting_fault(use):
-                    if hertz > 0:
-                        piezo.frequency = min(hertz, _HIGHEST_HZ)
+                    # With a frequency and no duty, lgpio would go on writing to the pin that often, for ever.
+                    piezo.frequency = min(hertz, _HIGHEST_HZ) if hertz > 0 else None
                     piezo.value = 0.5 if hertz > 0 else 0
 
     @contextmanager
