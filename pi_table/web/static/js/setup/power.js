@@ -5,21 +5,20 @@ import { byId, setText } from "../dom.js";
 import { loadTexts, t } from "../texts.js";
 import { complain } from "../toast.js";
 
-await loadTexts("machine");
-
 const STOPS_WITHIN_MS = 4000;
 const ASK_EVERY_MS = 1000;
 
-/** Resolves to whether the person agreed and the table took the request. */
+/** Takes the keys of its words. Resolves to whether the person agreed and the table took the request. */
 async function order(path, title, question, outcome) {
-  if (!(await ask(title, question, title))) return false;
   try {
+    await loadTexts("machine");
+    if (!(await ask(t(title), t(question), t(title)))) return false;
     await post(path);
   } catch (refusal) {
     complain(refusal);
     return false;
   }
-  setText(byId("machine-state"), outcome);
+  setText(byId("machine-state"), t(outcome));
   return true;
 }
 
@@ -31,10 +30,10 @@ function reloadWhenBack() {
 }
 
 byId("restart")?.addEventListener("click", async () => {
-  if (await order("/api/machine/restart", t("machine.restart"), t("machine.ask_restart"), t("machine.restarting")))
+  if (await order("/api/machine/restart", "machine.restart", "machine.ask_restart", "machine.restarting"))
     setTimeout(reloadWhenBack, STOPS_WITHIN_MS);
 });
 
 byId("shut-down")?.addEventListener("click", () =>
-  order("/api/machine/shut-down", t("machine.shut_down"), t("machine.ask_shut_down"), t("machine.shutting_down")),
+  order("/api/machine/shut-down", "machine.shut_down", "machine.ask_shut_down", "machine.shutting_down"),
 );
