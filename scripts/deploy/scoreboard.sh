@@ -2,19 +2,25 @@
 # Opens the table's page in a browser that fills the screen. pi-table-kiosk.service runs this.
 set -euo pipefail
 
-# Chromium would stay on its error page, so fail unless the table answers. systemd tries again.
+# Chromium would stay on its error page, so wait until the table answers.
 url=$(
     /opt/pi-table/current/bin/python -I - <<'END'
 import socket
+import time
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from pi_table.config.config import load_config
 from pi_table.system.network import table_urls
 
-config = load_config(Path("/etc/pi-table/config.toml"))
-url = table_urls(config.host, config.port)[-1]
-socket.create_connection((urlsplit(url).hostname, config.port), timeout=5).close()
+while True:
+    config = load_config(Path("/etc/pi-table/config.toml"))
+    url = table_urls(config.host, config.port)[-1]
+    try:
+        socket.create_connection((urlsplit(url).hostname, config.port), timeout=5).close()
+        break
+    except OSError:
+        time.sleep(3)
 print(url)
 END
 )

@@ -1,1 +1,0 @@
-"""The service file, and rehearsals of the install on other systems."""

@@ -1,0 +1,150 @@
+"""Installs, runs, updates and removes the table, as root inside a scratch Debian.
+
+apt, pip, the venv and systemd's own tools are real. picamera2 and lgpio are empty packages, since only Raspberry Pi OS
+has them; and as systemd is not running, this script starts the unit's command in its place.
+"""
+
+import os
+import pwd
+import shlex
+import shutil
+import socket
+import subprocess
+import sys
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from scripts.portability.inside.common import PATIENCE_SECONDS, Screen, announced_port, expect, run, wait_for
+
+STAGE = Path("/srv")
+CLONE, FIRST_RELEASE = STAGE / "pi-table", STAGE / "first-release"
+PROGRAM, DATA = Path("/opt/pi-table"), Path("/var/lib/pi-table")
+CONFIG = Path("/etc/pi-table/config.toml")
+UNIT = Path("/etc/systemd/system/pi-table.service")
+AT_BOOT = UNIT.parent / "multi-user.target.wants" / UNIT.name
+COMMAND = "/usr/local/bin/pi-table"
+USER = "anna"
+OFFLINE_SUDO = {"SUDO_USER": USER, "PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(STAGE / "wheels")}
+FROM_AFAR = {"Via": "1.1 check"}  # The table trusts its own machine, unless a request has come through a proxy.
+
+
+def need_scratch_system() -> None:
+    if Path(__file__).parents[3] != CLONE or not (STAGE / "wheels").is_dir():
+        sys.exit("This would change the system. Run: python -m scripts.portability")
+
+
+def install(*words: str, clone: Path = CLONE) -> str:
+    return run(clone / "scripts" / "install.sh", *words, env=OFFLINE_SUDO | {"SYSTEMD_OFFLINE": "1"})
+
+
+def read_unit(path: Path) -> dict[str, str]:
+    """The values of a key that is given twice are joined, as systemd joins them."""
+    values = defaultdict(list)
+    for key, _, value in (line.partition("=") for line in path.read_text().splitlines()):
+        values[key].append(value)
+    return {key: " ".join(each) for key, each in values.items()}
+
+
+@contextmanager
+def service(cookie: str = "") -> Iterator[Screen]:
+    """Run the unit's command as systemd would, and wait until it is ready and has fed the watchdog."""
+    unit, address, log = read_unit(UNIT), Path("/run/notify"), Path("/run/table.log")
+    environment = dict(setting.split("=") for setting in unit["Environment"].split()) | {
+        "STATE_DIRECTORY": f"/var/lib/{unit['StateDirectory']}",
+        "CONFIGURATION_DIRECTORY": f"/etc/{unit['ConfigurationDirectory']}",
+        "WATCHDOG_USEC": f"{unit['WatchdogSec']}000000",
+        "NOTIFY_SOCKET": str(address),
+    }
+    address.unlink(missing_ok=True)
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd, log.open("w") as output:
+        systemd.bind(str(address))
+        address.chmod(0o666)
+        systemd.settimeout(PATIENCE_SECONDS)
+        process = subprocess.Popen(
+            [*shlex.split(unit["ExecStart"]), "--port", "0"],
+            env=environment,
+            cwd=unit["WorkingDirectory"],
+            user=unit["User"],
+            group=pwd.getpwnam(unit["User"]).pw_gid,
+            extra_groups=unit["SupplementaryGroups"].split(),
+            stdout=output,
+        )
+        try:
+            wait_for(lambda: announced_port(log.read_text()) or process.poll() is not None, "the table starts", 0.2)
+            expect(process.poll() is None, "the table starts")
+            heard: set[bytes] = set()
+            while not {b"READY=1", b"WATCHDOG=1"} <= heard:
+                heard.add(systemd.recv(100))
+            yield Screen("127.0.0.1", announced_port(log.read_text()) or 0, cookie)
+            process.terminate()
+            expect(process.wait(int(unit["TimeoutStopSec"])) == 0, "the table stops cleanly on SIGTERM")
+        finally:
+            process.kill()
+
+
+def install_afresh() -> str:
+    clone = set(CLONE.rglob("*"))
+    install("--dry-run")
+    expect(not any(path.exists() for path in (PROGRAM, DATA, CONFIG, UNIT)), "a dry run changes nothing")
+    said = install()
+    expect("http://dice.local:8021/pair" in said and "Pairing code" in said, "the card and the code are printed")
+    expect(AT_BOOT.is_symlink(), "the service starts at boot")
+    expect(run("systemd-analyze", "verify", *UNIT.parent.glob("pi-table*")) == "", "systemd-analyze finds no fault")
+    expect(set(CLONE.rglob("*")) == clone, "the clone is left as it was")
+    probe = "import cv2, numpy; print(numpy.__file__, numpy.__version__, cv2.__version__)"
+    numpy_path, numpy, opencv = run(PROGRAM / "current" / "bin" / "python", "-c", probe).split()
+    expect(numpy_path.startswith("/usr/lib/"), f"the venv uses the system's numpy, not {numpy_path}")
+    with service() as screen:
+        screen.act("new", players=["Anna", "Boris"])
+        doctor = run(COMMAND, "doctor", "--port", str(screen.port), "--camera", "none")
+        expect("The table is answering" in doctor, "the doctor finds the running service")
+    return f"apt's numpy {numpy} and OpenCV {opencv}"
+
+
+def uninstall() -> None:
+    install("--uninstall")
+    left = [path for path in (PROGRAM, AT_BOOT, COMMAND, *UNIT.parent.glob("pi-table*")) if os.path.lexists(path)]
+    expect(not left, f"uninstalling removes the program and the service, and leaves {left}")
+    expect(CONFIG.exists() and any(DATA.glob("*.db")), "uninstalling keeps the config and the games")
+
+
+def update_the_first_release() -> None:
+    def games(screen: Screen) -> list[list[object]]:
+        details = (screen.ask(f"games/{game['id']}") for game in screen.ask("games")["games"])
+        return [[game[key] for key in ("id", "started", "players", "scores", "current")] for game in details]
+
+    install(clone=FIRST_RELEASE)
+    CONFIG.write_text(config := CONFIG.read_text().replace('source = "auto"', 'source = "none"'))
+    with service() as tablet:
+        code = tablet.ask("pair/code")["code"]
+        tablet.ask("pair", {"code": code}, FROM_AFAR)
+        for players in (["Вера", "Gleb"], ["Anna", "Boris"]):
+            tablet.act("new", players=players, opener=0)
+            tablet.act("throw", dice=[5, 5, 5, 1, 2])
+            tablet.act("stand")
+        tablet.act("throw", dice=[1, 2, 3, 6, 6])
+        before = games(tablet)
+
+    expect(code in install(), "an update keeps the pairing code")
+    expect(len(list(PROGRAM.glob("release-*"))) == 1, "an update leaves one release")
+    expect(CONFIG.read_text() == config, "an update keeps the config")
+    with service(tablet.cookie) as tablet:
+        expect(len(before) == 2 and games(tablet) == before, "an update keeps the games")
+        state = tablet.ask("state")
+        expect((state["scores"], sorted(state["hand"])) == ([5, 0], [1, 2, 3, 6, 6]), "the game goes on in mid-turn")
+        expect(not Screen(tablet.host, tablet.port).ask("pair", None, FROM_AFAR)["paired"], "a stranger is not paired")
+        expect(tablet.ask("pair/code", None, FROM_AFAR)["code"] == code, "the tablet is still paired, as an owner")
+    owners = {path.owner() for path in (DATA, *DATA.rglob("*"))}
+    expect(owners == {USER}, f"the data belongs to {USER} alone, not {owners}")
+
+
+if __name__ == "__main__":
+    need_scratch_system()
+    libraries = install_afresh()
+    uninstall()
+    shutil.rmtree(DATA)
+    shutil.rmtree(CONFIG.parent)
+    update_the_first_release()
+    print(f"installed and removed, with {libraries}; an update from the first release kept 2 games and a paired tablet")
