@@ -1,6 +1,7 @@
 """What the tracker is told about the table, and what it reports."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from vision.reading import Reading
 
@@ -17,6 +18,22 @@ class Region:
     right: float
     bottom: float
 
+    def holds(self, x: float, y: float) -> bool:
+        return self.left <= x <= self.right and self.top <= y <= self.bottom
+
+
+@dataclass(frozen=True)
+class Feedback:
+    """People's latest word on a throw. Each has a higher `number` than the one before.
+
+    They have "entered" a throw of these `dice` themselves, or have "accepted" or "refused" the one last reported.
+    One that came when no throw could count was "ignored".
+    """
+
+    number: int
+    kind: Literal["entered", "accepted", "refused", "ignored"]
+    dice: Values = ()
+
 
 @dataclass(frozen=True)
 class Expectation:
@@ -29,6 +46,7 @@ class Expectation:
     all_anew: bool = False
     hand: Values = ()
     held: Values = ()
+    feedback: Feedback | None = None
 
 
 @dataclass(frozen=True)
@@ -68,13 +86,28 @@ Event = Throw | Reread | Turned
 
 
 @dataclass(frozen=True)
+class Offer:
+    """The throw that the dice would make as they lie. `in_view` is false if some of it is a guess."""
+
+    dice: Values
+    kept: Values
+    in_view: bool = True
+
+
+@dataclass(frozen=True)
 class Status:
     """What the screen may say between throws.
 
     `missing` counts the dice that a throw has been waiting 3 s for. `turn_back` has the old values of kept dice that
-    were knocked over.
+    were knocked over. `uncounted` dice lie there though no throw was reported. `row` says that the hand has been
+    pushed into one row and left alone. `outside` counts dice thrown outside the region, and `slow` says that the
+    frames come too seldom to see every roll.
     """
 
     moving: bool = False
     missing: int = 0
     turn_back: Values = ()
+    uncounted: Offer | None = None
+    row: bool = False
+    outside: int = 0
+    slow: bool = False

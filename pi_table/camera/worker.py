@@ -28,6 +28,8 @@ class TrayView:
     status: Status
     dice: tuple[int, ...] = ()
     sure: bool = True
+    expect: Expectation | None = None
+    """What the tracker knew of the game."""
 
 
 class CameraListener(Protocol):
@@ -91,7 +93,8 @@ class CameraWorker:
                 self.recorder.add(image, t, [event.dice for event in events])
         self._image = image
         reading = tracker.reading
-        tray = TrayView(tracker.status, tuple(reading.values), reading.sure) if reading else TrayView(tracker.status)
+        dice, sure = (tuple(reading.values), reading.sure) if reading else ((), True)
+        tray = TrayView(tracker.status, dice, sure, tracker.expect)
         if events or tray != self._tray:
             self._tray = tray
             self._table.report(tray, events, image)

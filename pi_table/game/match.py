@@ -1,7 +1,7 @@
 """The game on the table: stored before it is adopted, and timed by the table's clock."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from engine.actions import Action, Buy, Cancel, Claim, Hold, New, Pass, Source
 from engine.dice import HAND_SIZE, Dice, ascending
@@ -10,12 +10,14 @@ from engine.game import Game
 from engine.state import Phase, State
 from pi_table.clock import Clock
 from pi_table.game.news import News
+from pi_table.game.offer import offer_in
 from pi_table.game.referee import Question, Referee
-from pi_table.game.requests import Request, Toggle
+from pi_table.game.requests import Count, Request, Toggle
 from pi_table.game.throws import fixable_throws
 from pi_table.game.waiting import Waiting
 from pi_table.notice import Notice
 from pi_table.store import MAX_GAME_LENGTH, Store, StoreError
+from vision.events import Expectation, Offer
 
 RETRY_SECONDS = 1.0
 
@@ -53,6 +55,9 @@ class Match:
         self.window: Window | None = None
         self.deadline: float | None = None
         self._held_at = [False] * HAND_SIZE
+        self.expectation = Expectation()
+        self.uncounted: Offer | None = None
+        """What the camera says lies in the tray."""
         self.load()
 
     def load(self) -> None:
@@ -77,6 +82,11 @@ class Match:
         return Referee(self.game, self.waiting)
 
     @property
+    def offer(self) -> Offer | None:
+        """The uncounted dice, if they could count now."""
+        return offer_in(self.game, self.uncounted) if self.game and self.uncounted and not self.waiting else None
+
+    @property
     def held_at(self) -> list[bool]:
         """Which places of the hand are held. The rules know only values; of alike dice, the one pressed is lit."""
         hand, held = (self.state.hand, self.state.held) if self.state else ((), ())
@@ -93,7 +103,12 @@ class Match:
             places[request.die] = not places[request.die]
             request = Hold(_pick(self.state.hand if self.state else (), places))
         referee = self.referee
-        referee.request(request)
+        if not isinstance(request, Count):
+            referee.request(request)
+        elif offer := self.offer:
+            referee.count(offer)
+        else:
+            raise IllegalAction("nothing_to_count", "No uncounted dice lie in the tray.")
         self.commit(referee, device)
         self._held_at = places
 
@@ -115,9 +130,13 @@ class Match:
             self.revision, self._length = self._store.revision, length
             self._update_news(referee, device)
             self._adopt(referee)
+            self.uncounted = None if referee.feedback else self.uncounted
             if actions:
                 self.last_action = actions[-1]
                 self._restart_timers()
+        if referee.feedback:
+            number = self.expectation.feedback.number + 1 if self.expectation.feedback else 0
+            self.expectation = replace(self.expectation, feedback=replace(referee.feedback, number=number))
         self._on_change(Change(actions, asked, referee.dropped, referee.misread))
 
     def expire(self, now: float) -> None:
@@ -150,7 +169,7 @@ class Match:
         self.to_undo = referee.to_undo
         self.waiting_seat = referee.waiting_seat
         self.fixable = fixable_throws(self.game) if self.game else []
-        self.expectation = referee.expectation
+        self.expectation = replace(referee.expectation, feedback=self.expectation.feedback)
 
     def _restart_timers(self) -> None:
         self.changed_at = self._clock()

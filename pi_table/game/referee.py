@@ -35,6 +35,8 @@ from pi_table.game.waiting import Waiting
 from vision import events
 
 MAX_WAITING = 9
+UNCOUNTED = "uncounted"
+"""The doubt of the question that Done raises while uncounted dice lie in the tray."""
 
 _HELD_UP_BY_QUESTION = (Throw, Hold, Stand, Decline, Handover, Leave, Return, Join)
 _FIXES_OF_WAITING = (Undo, Correct, Retract)
@@ -62,6 +64,8 @@ class Referee:
         self.misread: tuple[Dice, Dice] | None = None
         """What the camera read, and what a person says it was."""
         self.news: News | None = None
+        self.feedback: events.Feedback | None = None
+        """What the tracker should learn from this change. The match numbers it."""
 
     @property
     def question(self) -> Question | None:
@@ -128,7 +132,7 @@ class Referee:
                 state = apply(state, Throw(waiting.dice, waiting.kept or ()))
                 if waiting.stands and _in_mid_turn(state):
                     state = apply(state, Stand())
-        if _in_mid_turn(state):
+        if _in_mid_turn(state) and not state.setup.strength(state.active):
             return events.Expectation(hand=state.hand, held=state.held)
         return events.Expectation(all_anew=True)
 
@@ -142,7 +146,7 @@ class Referee:
             case Answer() | Dismiss() if not question:
                 raise IllegalAction("no_question", "Nothing is in question.")
             case Dismiss():
-                del self.waiting[0]
+                self._dismiss()
             case Answer():
                 self._answer(request)
             case Throw() if question and question.kind == "reading":
@@ -153,18 +157,21 @@ class Referee:
                 self._undo(request)
             case Retract(throw=None) if self.waiting:
                 self.news = as_news(self._describe_waiting(Retract))
-                del self.waiting[-1]
+                self._discard(-1, "refused")
             case Correct(throw=None) if self.waiting:
                 self._reread(-1, request.dice)
             case Correct() | Retract() | Handover() if self.game:
                 self._fix(request, self.game)
             case _:
                 self._play(request)
+                if isinstance(request, Throw) and request.by is not Source.COMPUTER:
+                    self.feedback = events.Feedback(0, "entered", request.dice)
         self._settle()
 
     def sight(self, event: events.Event) -> None:
         """The camera saw this. With no game going on, dice are only shown."""
         if not self.game or self.game.state.phase is Phase.OVER:
+            self.feedback = events.Feedback(0, "ignored") if isinstance(event, events.Throw) else None
             return
         state = self.game.state
         last = self.waiting[-1] if self.waiting else None
@@ -183,8 +190,14 @@ class Referee:
                 self.waiting[-1] = last.read_as(event.dice)
             elif event.dice != last.dice and (last.doubt or not self.expectation.all_anew):
                 self.waiting[-1] = last.read_as(event.dice, last.doubt or "turned")
-        elif _in_mid_turn(state) and event.dice != state.hand:
+        elif not self.expectation.all_anew and _in_mid_turn(state) and event.dice != state.hand:
             self.waiting.append(Waiting(event.dice, doubt="turned", turned=True))
+        self._settle()
+
+    def count(self, offer: events.Offer, *, ask: bool = False) -> None:
+        """Count the dice that lie in the tray as a throw, or first `ask` whether to."""
+        self.waiting.append(Waiting(offer.dice, offer.kept, UNCOUNTED if ask else None))
+        self.feedback = events.Feedback(0, "entered", offer.dice)
         self._settle()
 
     def stand_when_due(self) -> None:
@@ -194,18 +207,38 @@ class Referee:
     def _play(self, action: Action) -> State:
         before, self.game = self.game, play(self.game, action)
         self.actions.append(action)
+        if before and isinstance(action, Undo | Retract) and self.game.state.throw_count < before.state.throw_count:
+            self.feedback = events.Feedback(0, "refused")
         self.news = (news_of(before, action, self.game) if before else None) or self.news
         return self.game.state
 
     def _undo(self, undo: Undo) -> None:
         if self._undo_discards:
             self.news = as_news(self._describe_waiting(Throw), undone=True)
-            del self.waiting[-1]
+            self._discard(-1, "refused")
             return
         for _ in range(undos_needed(self.game) if self.game else 1):
             if self.game and isinstance(self.game.cause, Handover):
                 self.waiting.clear()  # Undoing the handover puts its throws back in the game.
             self._play(undo)
+
+    def _dismiss(self) -> None:
+        """A question that Done has raised held it up, so now it goes on."""
+        asked_by_done = self.waiting[0].doubt == UNCOUNTED
+        self._discard(0, "refused")
+        if asked_by_done and self.game and _in_mid_turn(self.game.state):
+            self._play(Stand())
+        elif asked_by_done and self.game and self.game.state.extra_turn_offered:
+            self._play(Decline())
+
+    def _discard(self, index: int, why: Literal["refused", "ignored"]) -> None:
+        self._tell_tracker(index, why)
+        del self.waiting[index]
+
+    def _tell_tracker(self, index: int, kind: Literal["accepted", "refused", "ignored"]) -> None:
+        """It follows only the dice of the latest throw."""
+        if self.waiting[index] is self.waiting[-1] and not self.waiting[index].turned:
+            self.feedback = events.Feedback(0, kind)
 
     def _fix(self, fix: Correct | Retract | Handover, game: Game) -> None:
         if isinstance(fix, Handover):
@@ -247,6 +280,7 @@ class Referee:
         waiting = self.waiting[index]
         self._note_misread(waiting.throw, dice)
         if not waiting.turned:
+            self._tell_tracker(index, "accepted")
             self.waiting[index] = waiting.read_as(dice)
             return
         del self.waiting[index]
@@ -268,7 +302,7 @@ class Referee:
                 return
             elif not first.turned and (refusal := _cannot_count(state, first)):
                 self.dropped = refusal
-                del self.waiting[0]
+                self._discard(0, "ignored")
             elif self.question:
                 return
             else:

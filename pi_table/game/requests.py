@@ -1,4 +1,4 @@
-"""What can be asked of a running table: any action of the game, and three of the table's own."""
+"""What can be asked of a running table: any action of the game, and four of the table's own."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -23,13 +23,18 @@ class Dismiss:
 
 
 @dataclass(frozen=True)
+class Count:
+    """The dice that lie in the tray uncounted are a throw."""
+
+
+@dataclass(frozen=True)
 class Toggle:
     """Holds or frees the die at one place of the ascending hand."""
 
     die: int
 
 
-Request = Action | Answer | Dismiss | Toggle
+Request = Action | Answer | Dismiss | Count | Toggle
 
 
 def parse_request(value: Mapping[str, object]) -> tuple[Request, int | None]:
@@ -46,6 +51,9 @@ def parse_request(value: Mapping[str, object]) -> tuple[Request, int | None]:
         case "dismiss":
             check_names('"dismiss"', given, [])
             return Dismiss(), revision
+        case "count":
+            check_names('"count"', given, [])
+            return Count(), revision
         case "toggle":
             check_names('"toggle"', given, ["die"])
             if "die" not in given:

@@ -96,12 +96,18 @@ class PressHandler:
             return
         self._done = self.deadline = None
         overtaken = down.revision != self._match.revision
+        if question and question.doubt == "own_dice":
+            raise IllegalAction("question_open", "The table has a question, which must be answered on the screen.")
         if question:
             if not overtaken:  # Nobody accepts a guess that they have not seen.
                 self._match.request(Answer(), now)
         elif self._match.waiting:
             referee = self._match.referee
             referee.stand_when_due()
+            self._match.commit(referee)
+        elif offer := self._match.offer:
+            referee = self._match.referee
+            referee.count(offer, ask=True)
             self._match.commit(referee)
         elif state.phase is Phase.OVER:
             self._rematch(state, down, now)

@@ -4,6 +4,7 @@ import threading
 from dataclasses import dataclass
 from typing import Any
 
+from engine.actions import Action
 from engine.game import Game
 from pi_table.camera.recent import ThrowPicture
 from pi_table.game.match import Window
@@ -18,6 +19,7 @@ class Snapshot:
     revision: int
     game_id: int | None
     game: Game | None
+    last_action: Action | None
     held_up: bool
     """Whether a question is open."""
     expect: Expectation

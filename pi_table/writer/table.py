@@ -11,19 +11,21 @@ from typing import Any, TypeVar
 from engine.actions import Buy, Claim
 from engine.errors import IllegalAction, Refusal
 from hardware.errors import HardwareError
-from hardware.panel.panel import Panel
+from hardware.panel.panel import Panel, Press
 from pi_table.camera.recent import RecentThrows
 from pi_table.camera.worker import PICTURE_SIDE_PX, CameraWorker, TrayView, to_jpeg
 from pi_table.clock import Clock
 from pi_table.game.match import Change, Match
-from pi_table.game.requests import parse_request
+from pi_table.game.requests import Request, parse_request
 from pi_table.game.view import match_to_json
 from pi_table.notice import Notice
 from pi_table.panel import tones
 from pi_table.panel.controller import PanelController
 from pi_table.store import Store
+from pi_table.system.health import Health
 from pi_table.writer.inbox import Inbox, Job
 from pi_table.writer.snapshot import Snapshot, SnapshotPublisher
+from pi_table.writer.tray import TrayWatch
 from vision.events import Event, Expectation, Region
 from vision.reading import Image
 
@@ -49,7 +51,11 @@ class Table:
         self._inbox = Inbox()
         self._match = Match(store, clock, self._after_change)
         self._panel = PanelController(self._match, clock)
+        self.pairing_window = self._panel.pairing_window
+        self._tray = TrayWatch(self._match, self._panel)
         self._recent = RecentThrows()
+        self._health = Health(clock)
+        self._game_shown: tuple[object, dict[str, Any]] = (None, {})
         self._writing = threading.RLock()
         self._thread: threading.Thread | None = None
         self._publisher = SnapshotPublisher(self._take_snapshot(0))
@@ -102,22 +108,25 @@ class Table:
         sighting = self.snapshot.in_question
         return to_jpeg(sighting.image, sighting.reading, PICTURE_SIDE_PX) if sighting else None
 
-    def post(self, value: Mapping[str, object]) -> "Future[Snapshot]":
-        """Queue one action, given as JSON."""
-        at = self._clock()
-        request, revision = parse_request(value)
+    def post(self, value: Mapping[str, object], device: str | None = None) -> "Future[Snapshot]":
+        """Queue one action, given as JSON. `device` names the phone that sent it."""
+        return self._post(*parse_request(value), device)
 
-        def work() -> Snapshot:
-            if revision not in (None, self._match.revision):
-                raise IllegalAction("stale", "The game has moved on since that screen was drawn.")
-            self._match.request(request, at)
-            return self._publish()
-
-        return self._inbox.put(Job(at, work, races=isinstance(request, Claim | Buy))).done
-
-    def submit(self, value: Mapping[str, object]) -> dict[str, Any]:
+    def submit(self, value: Mapping[str, object], device: str | None = None) -> dict[str, Any]:
         """Take one action, given as JSON, and give the state once it is stored. Raises `Refusal`."""
-        return self._outcome(self.post(value)).view(self._clock())
+        return self._outcome(self.post(value, device)).view(self._clock())
+
+    def request(self, request: Request, revision: int | None = None) -> Snapshot:
+        """As `submit`, for callers inside the table."""
+        return self._outcome(self._post(request, revision, None))
+
+    def tap_done(self) -> None:
+        """A key on a screen, which counts as a tap of the Done button."""
+        at = self._clock()
+        for kind in ("down", "up"):  # Index 1, so that it never releases the real button, which is 0.
+            self._queue(at, partial(self._panel.presses.press, Press(part="done", index=1, kind=kind, t=at)))
+        if not self._thread:
+            self.step()
 
     def call(self, change: Callable[[Store], _Result]) -> _Result:
         """Change the store as the writer, and take up whichever game is then the current one."""
@@ -137,7 +146,7 @@ class Table:
         """Queue what the camera has seen."""
         for event in events:
             self._queue(self._clock(), partial(self._sight, event, image))
-        self._queue(self._clock(), partial(setattr, self._recent, "tray", tray))
+        self._queue(self._clock(), partial(self._tray.see, tray))
 
     def wake(self) -> None:
         self._inbox.wake()
@@ -148,7 +157,9 @@ class Table:
         window = self._match.deadline
         if window is not None and self._panel.race_undecided_since() <= window <= now:
             window = None  # It is waiting for the panel, which has a deadline of its own.
-        return min((at for at in (window, *self._panel.deadlines(now)) if at is not None), default=None)
+        return min(
+            (at for at in (window, self._tray.deadline, *self._panel.deadlines(now)) if at is not None), default=None
+        )
 
     def step(self) -> None:
         """Do everything that is due."""
@@ -167,9 +178,21 @@ class Table:
                     job.done.set_result(job.work())
                 except Exception as error:
                     job.done.set_exception(error)
-            self._attempt(partial(self._panel.presses.finish_done, now, self._recent.tray.status.moving))
+            self._attempt(partial(self._tray.step, now, stand_by_row=self.store.settings.stand_by_row))
+            self._attempt(partial(self._panel.presses.finish_done, now, self._tray.status.moving))
             self._match.expire(min(now, undecided_since))
             self._publish()
+
+    def _post(self, request: Request, revision: int | None, device: str | None) -> "Future[Snapshot]":
+        at = self._clock()
+
+        def work() -> Snapshot:
+            if revision not in (None, self._match.revision):
+                raise IllegalAction("stale", "The game has moved on since that screen was drawn.")
+            self._match.request(request, at, device)
+            return self._publish()
+
+        return self._inbox.put(Job(at, work, races=isinstance(request, Claim | Buy))).done
 
     def _write(self, heartbeat: Callable[[], None]) -> None:
         while not self.closed:
@@ -222,20 +245,22 @@ class Table:
         snapshot = self._take_snapshot(latest.serial)
         if (snapshot.shown, snapshot.window) != (latest.shown, latest.window):
             self._publisher.publish(replace(snapshot, serial=latest.serial + 1))
+        elif snapshot.expect != latest.expect:  # Only the camera's thread needs to know.
+            self._publisher.publish(snapshot)
         return self.snapshot
 
     def _take_snapshot(self, serial: int) -> Snapshot:
-        match, referee = self._match, self._match.referee
-        question = referee.question
+        match, question = self._match, self._match.question
         sighting = self._recent.of(question.dice) if question else None
         camera = (
             asdict(self.camera_worker.status()) if self.camera_worker else {"state": "none", "code": "", "message": ""}
         )
-        shown = match_to_json(match, has_picture=sighting is not None) | self._panel.to_json(self._clock())
+        shown = self._game_to_json(has_picture=sighting is not None) | self._panel.to_json(self._clock())
+        shown |= self._tray.to_json(self._recent.latest_throw)
         shown |= {
             "demo": self._demo,
             "camera": camera,
-            "tray": self._recent.to_json(),
+            "stand_by_row": self.store.settings.stand_by_row,
             "notices": [asdict(notice) for notice in self._notices(camera)],
         }
         return Snapshot(
@@ -243,12 +268,20 @@ class Table:
             revision=match.revision,
             game_id=match.game_id,
             game=match.game,
+            last_action=match.last_action,
             held_up=question is not None,
-            expect=referee.expectation,
+            expect=match.expectation,
             window=match.window,
             in_question=sighting,
             shown=shown,
         )
+
+    def _game_to_json(self, *, has_picture: bool) -> dict[str, Any]:
+        """Made again only when the game has changed, which on most steps it has not."""
+        key = (self._match.revision, self._match.game_id, self._match.held_at, has_picture)
+        if key != self._game_shown[0]:
+            self._game_shown = key, match_to_json(self._match, has_picture=has_picture)
+        return self._game_shown[1]
 
     def _notices(self, camera: dict[str, str]) -> list[Notice]:
         notices = list(self.store.notices)
@@ -258,4 +291,4 @@ class Table:
             notices.append(Notice("no_camera", "No camera is set up. Enter the dice on the screen."))
         elif camera["state"] == "failed":
             notices.append(Notice(camera["code"], f"{camera['message']} Until then, enter the dice on the screen."))
-        return notices + self._panel.notices()
+        return notices + self._panel.notices() + self._health.notices()

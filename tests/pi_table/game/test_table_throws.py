@@ -1,5 +1,6 @@
 """What the table makes of what the tracker reports."""
 
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -21,13 +22,13 @@ def boris(kit):
 def test_the_first_throw_of_a_turn_and_each_opening_throw_need_all_five(kit):
     kit.act("new", players=["Anna", "Boris"])
     for dice in [(6, 6, 1, 2, 3), (6, 4, 1, 2, 3)]:
-        assert kit.table.expectation == Expectation(all_anew=True)
+        assert replace(kit.table.expectation, feedback=None) == Expectation(all_anew=True)
         kit.sees(*dice)
     kit.sees(1, 2, 3, 4, 4, kept=(1, 2))
     assert (kit["throws"], kit.refused) == (0, "needs_all_five")
     kit.sees(1, 2, 3, 4, 4)
     kit.tap("hold", 4)
-    assert kit.table.expectation == Expectation(hand=(1, 2, 3, 4, 4), held=(4,))
+    assert replace(kit.table.expectation, feedback=None) == Expectation(hand=(1, 2, 3, 4, 4), held=(4,))
 
 
 def test_a_held_die_picked_up_and_thrown_with_the_rest_is_freed_and_the_throw_counts(boris):
