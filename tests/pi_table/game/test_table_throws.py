@@ -119,7 +119,7 @@ def test_throws_made_while_the_shop_is_open_wait_in_order_for_the_next_player(bo
     boris.act("stand")
     boris.advance(2)
     boris.sees(3, 3, 1, 2, 6)
-    assert boris.table.expectation == Expectation(hand=(1, 2, 3, 3, 6))
+    assert replace(boris.table.expectation, feedback=None) == Expectation(hand=(1, 2, 3, 3, 6))
     boris.sees(3, 3, 3, 2, 6, kept=(3, 3))
     assert (boris["window"]["seconds_left"], len(boris["waiting"])) == (3, 2)
     boris.advance(3)
