@@ -78,3 +78,12 @@ addEventListener("keydown", ({ key, repeat, ctrlKey, altKey, metaKey }) => {
   const name = key === "Backspace" ? "erase" : FACES.includes(Number(key)) && `face-${key}`;
   if (name && within?.offsetWidth) within.querySelector(`[data-key="${name}"]`)?.click();
 });
+
+// A mouse's click is lost if the keypad is drawn again between press and release, as it is after each throw.
+let pressed;
+const faceKeyAt = ({ target }) => target.closest('#keypad [data-key^="face-"]');
+addEventListener("pointerdown", (event) => (pressed = event.pointerType === "mouse" && faceKeyAt(event)));
+addEventListener("pointerup", (event) => {
+  const key = faceKeyAt(event);
+  if (pressed && !pressed.isConnected && key?.dataset.key === pressed.dataset.key) key.click();
+});

@@ -2,8 +2,8 @@
 import { act } from "../act.js";
 import { closeDialogs, openDialog } from "../dialog.js";
 import { among, blankDie, die, HAND_SIZE } from "../dice.js";
-import { addStyles, button, fill, h, icon, paint } from "../dom.js";
-import { current, watch } from "../live.js";
+import { addStyles, button, fill, h, icon, owner, paint } from "../dom.js";
+import { current, later, watch } from "../live.js";
 import { seatTag } from "../names.js";
 import { loadTexts, t } from "../texts.js";
 import { eraseKey, faceKeys } from "./entry.js";
@@ -68,6 +68,8 @@ export function chooseValue(reading, place) {
     const dice = reading.dice.map((old, other) => (other === place ? face : old));
     return reread(reading, dice, placeInRules(reading, place));
   };
+  const filmed = owner && current().camera.state !== "none" && (reading.by === "camera" || !reading.number);
+  const replay = async () => (await later("replay")).openReplay(reading.dice);
   openAbout(
     reading,
     t("fixing.what_value"),
@@ -81,6 +83,7 @@ export function chooseValue(reading, place) {
       "div",
       { class: "row" },
       button("quiet", () => enterAnew(reading), {}, t("fixing.enter_anew")),
+      filmed && button("quiet", replay, {}, icon("camera"), t("fixing.replay")),
     ),
   );
 }

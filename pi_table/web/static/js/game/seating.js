@@ -4,16 +4,15 @@ import { get } from "../api.js";
 import { closeDialogs, openDialog } from "../dialog.js";
 import { addStyles, button, embedded, fill, h, paint, setText } from "../dom.js";
 import { current, watch } from "../live.js";
-import { seatTag, shortName } from "../names.js";
+import { nameKey, nameOf, seatTag } from "../names.js";
 import { loadTexts, number, t } from "../texts.js";
 import { toast } from "../toast.js";
 
-await Promise.all([loadTexts("seating"), addStyles("seating")]);
+await Promise.all([loadTexts("seating"), loadTexts("codes"), addStyles("seating")]);
 
 const { fewest_seats: FEWEST_SEATS, longest_name: LONGEST_NAME } = embedded("constants");
 
-const folded = (name) => name.normalize("NFKC").toLowerCase();
-const seatOf = (state, name) => state.players.findIndex((player) => folded(player) === folded(name));
+const seatOf = (state, name) => state.players.findIndex((player) => nameKey(player) === nameKey(name));
 
 /** Why nobody can come in now, or "". */
 function whyNot({ question, phase, last_round: lastRound, legal }) {
@@ -31,12 +30,12 @@ async function join(name) {
   const seat = seatOf(state, name);
   if (seat < 0) return (await act({ type: "join", name })) ? state.players.length : null;
   if (state.away.includes(seat)) return (await act({ type: "return", player: seat })) ? seat : null;
-  toast(t("codes.not_away", { name: shortName(state.players[seat]) }));
+  toast(t("codes.not_away", { name: nameOf(state, seat) }));
   return null;
 }
 
 function joinForm(joined) {
-  const known = h("datalist", { id: "known-names" });
+  const known = h("datalist", { id: "newcomer-names" });
   const field = h("input", { id: "newcomer", list: known.id, maxlength: LONGEST_NAME, autocomplete: "off" });
   const submit = h("button", { class: "button gold" }, t("seating.join"));
   const note = h("p", { class: "muted" });
@@ -67,7 +66,7 @@ function seatRow(state, seat) {
   const type = away ? "return" : "leave";
   const attributes = {
     "data-key": `${type}-${seat}`,
-    "aria-label": `${shortName(state.players[seat])}: ${t(`seating.${type}`)}`,
+    "aria-label": `${nameOf(state, seat)}: ${t(`seating.${type}`)}`,
     disabled: !state.legal.includes(type),
   };
   return h(
