@@ -15,6 +15,7 @@ from pi_table.web.context import (
     site,
     table,
 )
+from pi_table.web.seats import limited_to_own_moves
 from pi_table.web.streams import Stream
 
 blueprint = Blueprint("api", __name__, url_prefix="/api")
@@ -31,7 +32,7 @@ def act() -> Response:
     action = json_body()
     if action.get("type") == "pass" and not site().access.is_loopback(request.environ):
         raise Refusal("loopback_only", "Only the table itself closes the shop.")
-    return jsonify(table().submit(action))
+    return jsonify(table().submit(limited_to_own_moves(action)))
 
 
 @blueprint.get("/events")

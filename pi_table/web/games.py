@@ -7,6 +7,7 @@ from flask import Blueprint, Response, jsonify, request
 
 from engine import MalformedAction
 from engine.notation import check_names
+from engine.state import TARGET
 from pi_table.game import exports, fairness
 from pi_table.store import tidy
 from pi_table.store.edits import parse_name
@@ -41,7 +42,7 @@ def sheet(game_id: int) -> Response:
 
     def build(stored: StoredGame) -> bytes:
         game = stored.replay_as_shown()
-        rules = {"rules": asdict(game.state.rules)}
+        rules = {"rules": asdict(game.state.rules), "target": TARGET}
         return json_bytes(_summary_to_json(game_id, stored.summary, current) | rules | exports.to_sheet(game))
 
     return site().replays.answer(game_id, ("sheet", game_id == current), build)

@@ -28,16 +28,14 @@ def status() -> Response:
 @open_to("anybody")
 def pair() -> Response:
     body = json_body()
-    code, name = body.get("code"), body.get("name", "")
-    if not isinstance(code, str) or not isinstance(name, str):
-        raise MalformedAction("bad_value", '"code" and "name" must be text.')
-    devices, guesses, address = table().store.devices, site().guesses, request.remote_addr or ""
-    with guesses.turn:
-        guesses.admit(address)
-        guest = devices.is_code(code, guest=True)
-        if not guest and not devices.is_code(code):
-            guesses.count_wrong(address)
-            raise Refusal("wrong_code", "That is not the table's code.")
+    name, devices = body.get("name", ""), table().store.devices
+    if not isinstance(name, str):
+        raise MalformedAction("bad_value", '"name" must be text.')
+    guest = False
+    if body.get("button") is not True:
+        guest = _is_guest_code(body.get("code"))
+    else:
+        raise Refusal("button_not_held", "First hold a button of the table down until it beeps.")
     if device := asking_device():
         if device.guest and not guest:
             devices.change(device, guest=False)
@@ -77,6 +75,20 @@ def revoke(device_id: str) -> Response:
     return jsonify({})
 
 
+def _is_guest_code(code: object) -> bool:
+    """False for the owner's code. Any other is refused."""
+    if not isinstance(code, str):
+        raise MalformedAction("bad_value", '"code" must be text.')
+    devices, guesses, address = table().store.devices, site().guesses, request.remote_addr or ""
+    with guesses.turn:
+        guesses.admit(address)
+        guest = devices.is_code(code, guest=True)
+        if not guest and not devices.is_code(code):
+            guesses.count_wrong(address)
+            raise Refusal("wrong_code", "That is not the table's code. It changes when a device is unpaired.")
+    return guest
+
+
 def _status(device: Device | None, token: str) -> Response:
     loopback = site().access.is_loopback(request.environ)
     response = jsonify(
@@ -108,5 +120,5 @@ def _address_for_phones() -> str:
 
 
 def _guess_name(user_agent: str) -> str:
-    kinds = {"iPad": "iPad", "iPhone": "iPhone", "Android": "Android", "Windows": "Windows", "Macintosh": "Mac / iPad"}
-    return next((name for word, name in kinds.items() if word in user_agent), "")
+    kinds = ("iPad", "iPhone", "Android", "Windows", "Macintosh", "Linux")  # Android says "Linux" too.
+    return next((kind for kind in kinds if kind in user_agent), "").replace("Macintosh", "Mac / iPad")

@@ -20,9 +20,9 @@ def device(app, address="192.168.1.50"):
     return client
 
 
-def paired(app, address="192.168.1.50"):
+def paired(app, address="192.168.1.50", *, guest=False):
     client = device(app, address)
-    code = app.test_client().get("/api/pair/code").json["code"]
+    code = app.test_client().get("/api/pair/code").json["guest_code" if guest else "code"]
     assert client.post("/api/pair", json={"code": code}).json["paired"]
     return client
 

@@ -1,4 +1,4 @@
-"""`pi-table pair`: shows the pairing code, and lists or revokes devices. It works while the table runs."""
+"""`pi-table pair`: shows the pairing codes, and lists or revokes devices. It works while the table runs."""
 
 import argparse
 import sys
@@ -21,8 +21,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--port", type=int, metavar="N", help="the table's port, if it is not the config's")
     job = parser.add_mutually_exclusive_group()
     job.add_argument("--list", action="store_true", help="list the paired devices")
-    job.add_argument("--revoke", metavar="ID", help='shut out a device, or "all", and change the code')
-    job.add_argument("--new-code", action="store_true", help="change the code; paired devices stay paired")
+    job.add_argument("--revoke", metavar="ID", help='shut out a device, or "all", and change the codes it knew')
+    job.add_argument("--new-code", action="store_true", help="change the codes; paired devices stay paired")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -39,7 +39,7 @@ def run(args: argparse.Namespace) -> int:
             print("Revoked. The code has changed.")
         if args.new_code:
             devices.change_code()
-        _show(devices.code(), table_urls(config.host, config.port if args.port is None else args.port)[0])
+        _show(devices, table_urls(config.host, config.port if args.port is None else args.port)[0])
     except Refusal as refusal:
         raise UserError(f"{folder}: {refusal.message}") from None
     return 0
@@ -48,13 +48,21 @@ def run(args: argparse.Namespace) -> int:
 def _list(devices: Devices) -> None:
     paired = devices.all()
     for device in paired:
-        print(f"{device.id}  paired {time.strftime('%Y-%m-%d %H:%M', time.localtime(device.paired))}  {device.name}")
+        used = f"last used {_date(device.used)}" if device.used else ""
+        about = [f"paired {_date(device.paired)}", used, "guest" if device.guest else "owner", device.player]
+        print(device.id, *filter(None, about), device.name, sep="  ")
     if not paired:
         print("No device is paired.")
 
 
-def _show(code: str, address: str) -> None:
+def _date(seconds: int) -> str:
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(seconds))
+
+
+def _show(devices: Devices, address: str) -> None:
+    code = devices.code()
     if sys.stdout.isatty():
         segno.make_qr(f"{address}pair#{code}").terminal(compact=sys.stdout.encoding.lower() == "utf-8", border=2)
     print(f"Pairing code: {code}")
     print(f"On the tablet or phone, open {address}pair and enter it.")
+    print("That makes it an owner's screen, which shows another code for guests.")

@@ -1,28 +1,31 @@
-// The QR code and the number that pair another screen. Only a paired screen is ever given them.
+// The QR code and the number that pair another device. Only an owner's screen is ever given them.
 import { get } from "./api.js";
-import { openDialog } from "./dialog.js";
-import { h, paint } from "./dom.js";
-import { t } from "./texts.js";
+import { closeDialogs, openDialog } from "./dialog.js";
+import { button, h, paint } from "./dom.js";
+import { loadTexts, t } from "./texts.js";
 
-// The code changes when a device is revoked, which may happen on another screen.
+// The codes change when a device is revoked, which may happen on another screen.
 const REFRESH_MS = 5000;
 
-const build = ({ code, address }) => [
-  h("img", { src: `/api/pair/qr.svg?at=${Date.now()}`, alt: t("common.qr") }),
+const build = (guest, code, address) => [
+  h("img", { src: `/api/pair/qr.svg?guest=${Number(guest)}&at=${Date.now()}`, alt: t("common.qr") }),
   h(
     "div",
     {},
-    h("b", {}, t("common.scan")),
+    h("b", {}, guest ? t("common.scan") : t("devices.scan_owner")),
     h("p", { class: "muted" }, t("common.or_type", { address: `${new URL(address).host}/pair` })),
     h("p", { class: "code" }, code.replace(/(\d{4})(?=\d)/g, "$1\u00a0")),
   ),
 ];
 
-export function invitation() {
+export function invitation(guest = true) {
   const card = h("div", { class: "invitation" });
   const refresh = () =>
     get("/api/pair/code").then(
-      (offer) => paint(card, offer, () => build(offer)),
+      ({ address, ...codes }) => {
+        const code = guest ? codes.guest_code : codes.code;
+        paint(card, [code, address], () => build(guest, code, address));
+      },
       (refusal) => refusal.code === "not_paired" && location.reload(),
     );
   const timer = setInterval(
@@ -33,4 +36,17 @@ export function invitation() {
   return card;
 }
 
-export const openInvitation = () => openDialog(t("common.invite"), invitation());
+export function openOwnersInvitation() {
+  closeDialogs();
+  openDialog(t("devices.pair_owner"), h("p", {}, t("devices.owners_may")), invitation(false));
+}
+
+export async function openInvitation() {
+  await loadTexts("devices");
+  openDialog(
+    t("common.invite"),
+    invitation(),
+    h("p", { class: "muted" }, t("devices.guests_may")),
+    h("div", { class: "row" }, button("quiet", openOwnersInvitation, {}, t("devices.pair_owner"))),
+  );
+}

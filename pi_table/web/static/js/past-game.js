@@ -8,13 +8,12 @@ import { byRound, scoreSheet } from "./score-sheet.js";
 import { summary } from "./summary.js";
 import { explain, language, number, t } from "./texts.js";
 
-const GOAL = 21;
 const TICK = 7;
 const page = byId("past-game");
 
 function chart(game) {
   const sheet = [game.scores.map(() => 0), ...byRound(game.turns).map(([, turns]) => turns[turns.length - 1].scores)];
-  const scores = [GOAL, ...sheet.flat()];
+  const scores = [game.target, ...sheet.flat()];
   const step = TICK * Math.ceil((Math.max(...scores) - Math.min(...scores)) / (8 * TICK));
   const [low, high] = [Math.floor(Math.min(...scores) / step), Math.ceil(Math.max(...scores) / step)];
   return lineChart({
@@ -22,7 +21,7 @@ function chart(game) {
     series: game.players.map((name, seat) => ({ name, seat, points: sheet.map((row, round) => [round, row[seat]]) })),
     xLabel: t("common.round"),
     yTicks: Array.from({ length: high - low + 1 }, (_, index) => (low + index) * step),
-    goal: GOAL,
+    goal: game.target,
   });
 }
 
@@ -67,18 +66,14 @@ function show(game) {
   const download = (ending, text) =>
     h("a", { class: "button quiet", href: `/api/games/${game.id}.${ending}`, download: true }, text);
   const part = (look, title, content) => h("section", { class: `paper ${look}` }, h("h2", {}, title), content);
+  const card = h("section", { class: "paper summary" });
+  summary(card, game, t("common.scores"), [
+    download(`csv?lang=${language}`, t("history.csv")),
+    download("jsonl", t("history.record")),
+  ]);
   fill(
     page,
-    h(
-      "section",
-      { class: "paper summary" },
-      summary(
-        game,
-        t("common.scores"),
-        download(`csv?lang=${language}`, t("history.csv")),
-        download("jsonl", t("history.record")),
-      ),
-    ),
+    card,
     game.turns.length > 0 && [part("", t("history.chart"), chart(game)), part("", t("common.sheet"), scoreSheet(game))],
     game.opening.length > 0 && part("turns", t("history.turn_by_turn"), turnByTurn(game)),
   );

@@ -7,7 +7,7 @@ import { noticeList } from "./notices.js";
 import { showCamera } from "./setup/camera.js";
 import { showCameras } from "./setup/cameras.js";
 import "./setup/devices.js";
-import "./setup/keeping.js";
+import "./setup/backup.js";
 import { showHealth } from "./setup/health.js";
 import { showPanel } from "./setup/panel.js";
 import { showRegion } from "./setup/region.js";

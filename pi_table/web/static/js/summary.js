@@ -1,7 +1,7 @@
-// A past game at a glance, and the way back into an unfinished one.
+// A past game at a glance, the way back into an unfinished one, and deleting one.
 import { get, post } from "./api.js";
 import { ask } from "./dialog.js";
-import { button, h, icon } from "./dom.js";
+import { button, fill, h, icon, owner } from "./dom.js";
 import { seatTag } from "./names.js";
 import { dateOf, number, t } from "./texts.js";
 import { complain } from "./toast.js";
@@ -22,18 +22,30 @@ function standing(game, seat) {
     seatTag(game, seat),
     h("b", {}, number(game.scores[seat])),
     won && [icon("cup"), h("span", { class: "unseen" }, t("history.winner"))],
+    game.away.includes(seat) && h("small", {}, t("history.left")),
   );
 }
 
-export function summary(game, title, ...links) {
+/** Fills `card`. `onChange` is called once the game has been deleted or brought back. */
+export function summary(card, game, title, links, onChange = () => {}) {
+  async function setDeleted(deleted) {
+    await post(`/api/games/${game.id}/${deleted ? "delete" : "undelete"}`);
+    summary(card, { ...game, deleted }, title, links, onChange);
+    card.querySelector(".delete").focus();
+    onChange();
+  }
+
   const over = game.phase === "over";
   const status = over
     ? t("history.rounds", { n: game.round })
     : game.current
       ? t("history.on_table")
       : t("history.unfinished");
-  const resumable = !over && !game.current && document.body.dataset.paired === "yes";
-  return [
+  const resumable = owner && !over && !game.current && !game.deleted;
+  const toggle = () => setDeleted(!game.deleted).catch(complain);
+  card.classList.toggle("deleted", game.deleted);
+  fill(
+    card,
     h(
       "header",
       {},
@@ -45,12 +57,14 @@ export function summary(game, title, ...links) {
       { class: "standings" },
       game.players.map((_, seat) => standing(game, seat)),
     ),
+    game.deleted && h("p", { class: "fault" }, t("history.deleted")),
     h(
       "div",
       { class: "row" },
       resumable && button("gold", () => resume(game).catch(complain), {}, t("history.resume")),
       over && h("a", { class: "button", href: `/review/${game.id}` }, t("common.review")),
       links,
+      owner && button("quiet delete", toggle, {}, game.deleted ? t("history.undelete") : t("history.delete")),
     ),
-  ];
+  );
 }
