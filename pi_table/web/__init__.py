@@ -19,6 +19,7 @@ from pi_table.web import (
     errors,
     games,
     guards,
+    keys,
     machine,
     pages,
     pairing,
@@ -62,6 +63,6 @@ def create_app(
     )
     guards.install(app)
     errors.install(app)
-    for part in (api, games, setup, pairing, seats, pages, analysis, machine, cameras, report):
+    for part in (api, games, setup, pairing, seats, keys, pages, analysis, machine, cameras, report):
         app.register_blueprint(part.blueprint)
     return app

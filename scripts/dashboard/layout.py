@@ -45,6 +45,6 @@ _FAULTS = """(mustFit) => {
 
 
 def layout_faults(page: Page, *, must_fit: bool) -> list[str]:
-    """Scrolling sideways, or at all if the page `must_fit`; targets under 44 px; cut names; whatever outgrows its place."""
+    """Scrolling sideways, or at all if the page `must_fit`; targets under 44 px; whatever outgrows its place."""
     faults: list[str] = page.evaluate(_FAULTS, must_fit)
     return faults

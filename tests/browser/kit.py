@@ -1,5 +1,6 @@
 """What people do on a page, and what must hold on every one."""
 
+import json
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
@@ -61,6 +62,22 @@ def enter(page, *dice, within="#keypad"):
 
 def expect_scores(page, *scores):
     expect(page.locator("[data-score-of]")).to_have_text([str(score) for score in scores])
+
+
+def give_voices(page, *voices):
+    """Before the page opens: stand in for the browser's speech. Each voice is (name, language, is local)."""
+    listed = [{"name": name, "lang": language, "localService": local} for name, language, local in voices]
+    page.add_init_script(
+        f"""window.spoken = []; window.unfinished = [];
+        window.SpeechSynthesisUtterance = class {{ constructor(text) {{ this.text = text; }} }};
+        speechSynthesis.getVoices = () => {json.dumps(listed)};
+        speechSynthesis.cancel = () => {{ unfinished = []; }};
+        speechSynthesis.speak = (utterance) => {{ spoken.push(utterance); unfinished.push(utterance); }};"""
+    )
+
+
+def spoken(page):
+    return page.evaluate("spoken.map(({ text }) => text)")
 
 
 def assert_accessible(page):

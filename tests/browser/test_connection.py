@@ -146,3 +146,10 @@ def test_a_half_typed_throw_survives_the_same_state_coming_by_another_way(site, 
     }"""
     assert page.evaluate(drawn_after_an_answer) == 3
     expect(page.get_by_role("button", name="Done")).to_be_disabled()
+
+
+def test_a_tap_starts_the_video_that_keeps_a_screen_on_plain_http_awake(site, screen):
+    page = screen()
+    expect(page.locator("video")).to_have_count(0)
+    page.locator("#headline").click()
+    expect(page.locator("video")).to_have_js_property("paused", False)

@@ -51,3 +51,35 @@ def test_the_language_follows_the_browser_until_it_is_switched(site, screen):
     expect(page.locator("#headline")).to_have_text("Игрок 1, throw five dice")
     page.goto(site.url("/rules"))
     expect(page.locator("main")).to_contain_text("Pavel Evgenyevich Skachkov")
+
+
+def test_enter_goes_to_the_next_name_and_two_seats_cannot_share_one(site, screen):
+    page = screen()
+    page.get_by_label("Player 1", exact=True).click()
+    page.keyboard.type("Anna Lee\n anna  LEE\n")
+    expect(page.get_by_role("button", name="Start the game")).to_be_focused()
+    tap(page, "Start the game")
+    expect(page.locator("#toast")).to_have_text("Two players are called anna LEE. Change one of the names.")
+    expect(page.get_by_label("Player 2", exact=True)).to_be_focused()
+    expect(page.get_by_label("Dice pushed into a row")).to_be_hidden()  # There is no camera to see a row.
+    assert site["phase"] == "lobby"
+
+
+def test_rows_are_ticked_only_the_first_time_at_a_table_with_no_done_button(site, screen):
+    site.open(camera=True, buttons=True)
+    page = screen()
+    rows = page.get_by_label("Dice pushed into a row")
+    expect(rows).to_be_visible()
+    expect(rows).not_to_be_checked()
+    page.goto("about:blank")
+
+    site.open(camera=True)
+    page.goto(site.url())
+    expect(rows).to_be_checked()
+    rows.uncheck()
+    tap(page, "Start the game")
+    expect_scores(page, 0, 0)
+    page.goto(site.url("/history"))
+    page.goto(site.url("/#new"))
+    expect(rows).to_be_visible()
+    expect(rows).not_to_be_checked()

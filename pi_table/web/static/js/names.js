@@ -27,17 +27,24 @@ export function shortName(name, others = []) {
 
 export const nameOf = (state, seat) => shortName(state.players[seat], state.players);
 
-/** Shrink each name on the page until no word of it is broken and it takes two lines at most, while it stays legible. */
+const sizeOf = (name) => parseFloat(getComputedStyle(name).fontSize);
+
+/** Whether a word sticks out, even by part of a pixel, or the name takes over two lines. */
+function tooLarge(name) {
+  const upright = getComputedStyle(name).writingMode === "horizontal-tb";
+  const words = document.createRange();
+  words.selectNodeContents(name);
+  const { width, height } = name.getBoundingClientRect();
+  return words.getBoundingClientRect().width > width + 0.01 || (upright && height > 3 * sizeOf(name));
+}
+
+/** Shrink each name that is too large for its place. One that would become illegible wraps instead. */
 export function fitNames() {
-  let names = [...document.querySelectorAll(".name-tag bdi")].filter((name) => name.offsetWidth);
-  for (const { style } of names) Object.assign(style, { fontSize: "", overflowWrap: "normal" });
-  const size = (name) => parseFloat(getComputedStyle(name).fontSize);
-  const upright = (name) => getComputedStyle(name).writingMode === "horizontal-tb";
-  const tooLarge = (name) =>
-    name.scrollWidth > name.clientWidth || (upright(name) && name.clientHeight > 3 * size(name));
-  const all = names;
-  while ((names = names.filter((name) => size(name) > SMALLEST_PX && tooLarge(name))).length) {
-    const sizes = names.map((name) => Math.max(SMALLEST_PX, 0.94 * size(name)));
+  const all = [...document.querySelectorAll(".name-tag bdi")].filter((name) => name.offsetWidth);
+  for (const { style } of all) Object.assign(style, { fontSize: "", overflowWrap: "normal" });
+  let names = all;
+  while ((names = names.filter((name) => sizeOf(name) > SMALLEST_PX && tooLarge(name))).length) {
+    const sizes = names.map((name) => Math.max(SMALLEST_PX, 0.94 * sizeOf(name)));
     names.forEach((name, n) => (name.style.fontSize = `${sizes[n]}px`));
   }
   for (const { style } of all) style.overflowWrap = "";
