@@ -16,7 +16,7 @@ class NetworkCamera:
     """An http:// or rtsp:// stream. Its frames carry the time of their arrival."""
 
     def __init__(self, address: str, tuning: CameraTuning, clock: Clock) -> None:
-        self.name = shown(address)
+        self.name, self._clock = shown(address), clock
         silence_opencv()
         options = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, OPEN_MS, cv2.CAP_PROP_READ_TIMEOUT_MSEC, READ_MS]
         if hasattr(cv2, "CAP_PROP_N_THREADS"):  # From OpenCV 4.7. Each further thread would hold one frame back.
@@ -31,7 +31,10 @@ class NetworkCamera:
         self._reader = CaptureReader(self._capture, tuning.fps, clock)
 
     def read(self) -> Frame:
-        if frame := self._reader.next_frame():
+        asked_at = self._clock()
+        frame = self._reader.next_frame()
+        # After a time-out the decoder gives up the old frames that it still held, which is no sign of life.
+        if frame and frame.t - asked_at < 0.95 * READ_MS / 1000:
             return frame
         raise CameraError("stream_stopped", f"The video from {self.name} has stopped. Check the camera and its Wi-Fi.")
 

@@ -44,11 +44,13 @@ def test_a_builder_chooses_a_camera_saves_a_report_and_replays_it(screen, tmp_pa
     webcams.plug_in("Tray_camera", camera)
     page = screen(None)
     with running_table(tmp_path / "table", allowed_hosts=(HOST,)) as (table, port), failing_requests(page):
+        table.call(lambda store: store.save_settings(store.settings.changed({"region": [0, 0, 0.2, 0.2]})))
         page.goto(f"http://{HOST}:{port}/setup")
         card = page.get_by_role("button", name="Tray camera")
         expect(card.locator("img")).to_have_js_property("naturalWidth", 480)
         expect(page.locator("#version")).to_contain_text("Version 1.")
         tap(page, card)
+        tap(page, "Use this camera")
         expect(card).to_contain_text("In use")
         expect(page.locator("#viewfinder img")).to_have_js_property("naturalWidth", 640)
         camera.worker = table.camera_worker

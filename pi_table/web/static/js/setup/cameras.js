@@ -1,11 +1,12 @@
 // The cameras to choose from, and what can be done to the one in use: turn its picture, focus and meter.
 import { send } from "../act.js";
 import { get } from "../api.js";
+import { ask } from "../dialog.js";
 import { byId, fill, h, paint, setText } from "../dom.js";
 import { livePicture } from "../picture.js";
 import { t } from "../texts.js";
 import { complain, toast } from "../toast.js";
-import { showRegion } from "./region.js";
+import { hasRegion, showRegion } from "./region.js";
 
 const LIST_EVERY_MS = 2000;
 const previews = new Map();
@@ -29,7 +30,9 @@ function previewOf(id) {
   return previews.get(id);
 }
 
-async function choose(id) {
+async function choose(id, name, inUse) {
+  const agreed = () => ask(t("setup.change_camera", { name }), t("setup.change_camera_text"), t("setup.use_camera"));
+  if (!inUse && hasRegion() && !(await agreed())) return;
   if (!show(await send("/api/cameras/choose", { id }))) return;
   toast(t("setup.chosen"));
   get("/api/settings").then(({ region }) => showRegion(region), complain);
@@ -40,7 +43,12 @@ function card({ id, name, in_use: inUse }) {
   if (inUse) previews.delete(id);
   return h(
     "button",
-    { type: "button", "aria-pressed": inUse, "data-key": encodeURIComponent(id), onclick: () => choose(id) },
+    {
+      type: "button",
+      "aria-pressed": inUse,
+      "data-key": encodeURIComponent(id),
+      onclick: () => choose(id, name, inUse),
+    },
     inUse ? h("span", { class: "preview" }, live()) : previewOf(id),
     h("b", {}, name),
     inUse && h("span", { class: "mark" }, t("setup.in_use")),

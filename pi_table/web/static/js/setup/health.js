@@ -16,7 +16,7 @@ function finding({ check, verdict, code, message }) {
   return h(
     "li",
     {},
-    icon(isProblem({ verdict }) ? "warning" : "check"),
+    icon({ ok: "check", skipped: "next" }[verdict] ?? "warning"),
     h(
       "div",
       {},

@@ -25,6 +25,8 @@ function draw(region) {
   byId("undo-region").disabled = earlier.length === 0;
 }
 
+export const hasRegion = () => Boolean(wanted);
+
 /** A region from the table. The earlier ones may belong to another picture. */
 export function showRegion(region) {
   saved = wanted = region;
