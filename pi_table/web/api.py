@@ -7,6 +7,7 @@ from flask import Blueprint, Response, jsonify, request
 from engine import MalformedAction, Refusal
 from pi_table.web.context import (
     Demo,
+    device_name,
     json_body,
     need_owner,
     need_pairing,
@@ -32,7 +33,7 @@ def act() -> Response:
     action = json_body()
     if action.get("type") == "pass" and not site().access.is_loopback(request.environ):
         raise Refusal("loopback_only", "Only the table itself closes the shop.")
-    return jsonify(table().submit(limited_to_own_moves(action)))
+    return jsonify(table().submit(limited_to_own_moves(action), device_name() or None))
 
 
 @blueprint.get("/events")

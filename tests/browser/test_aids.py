@@ -92,7 +92,7 @@ def test_at_a_larger_table_everything_is_called_an_estimate(site, screen):
     expect(page.locator("#chances")).to_contain_text("estimate")
     expect(page.locator(".shares span")).to_have_text([re.compile(r"^≈\d+%$")] * 3)
     tap(page, "Hint")
-    expect(page.locator("#purchases small")).to_have_text(re.compile(r"≈\d+% → ≈\d+%"))
+    expect(page.locator("#purchases small")).to_have_text(re.compile(r"≈\d+% → \d+%"))
     expect(page.locator("dialog[open]")).to_have_count(0)
     page.locator(".buzzer").first.click(trial=True)  # Nothing covers it.
     tap(page, page.locator("#purchases button"))

@@ -3,18 +3,34 @@
 import logging
 import random
 import threading
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from engine import Refusal, action_to_json
-from engine.actions import Action, Buy, Cancel, Claim, Decline, Hold, Seat, Source, Stand, Throw
+from engine import Game, Refusal
+from engine.actions import (
+    Action,
+    Buy,
+    Cancel,
+    Claim,
+    Correct,
+    Decline,
+    Handover,
+    Hold,
+    Retract,
+    Seat,
+    Source,
+    Stand,
+    Throw,
+    Undo,
+)
 from engine.dice import FACES, HAND_SIZE, Dice, ascending
+from engine.rules import buyers
 from engine.state import Phase, State
 from pi_table.clock import Clock
 from pi_table.game.analysis.solution import solution
+from pi_table.game.match import Window
 
 if TYPE_CHECKING:
     from engine.odds.advice import Move
-    from pi_table.writer.table import Table
 
 PACE_SECONDS = 1.5
 """Between two moves, so that people can follow."""
@@ -27,10 +43,35 @@ RETRY_SECONDS = 2.0
 IDLE_SECONDS = 0.5
 """How often an idle thread looks whether it has been closed."""
 
-_MENDS = ("undo", "correct", "retract", "handover")
 _BY = Source.COMPUTER
 
 log = logging.getLogger(__name__)
+
+
+class GameSnapshot(Protocol):
+    """What the computer reads of the writer's snapshot."""
+
+    @property
+    def serial(self) -> int: ...
+    @property
+    def revision(self) -> int: ...
+    @property
+    def game(self) -> Game | None: ...
+    @property
+    def last_action(self) -> Action | None: ...
+    @property
+    def held_up(self) -> bool: ...
+    @property
+    def window(self) -> Window | None: ...
+
+
+class RunningTable(Protocol):
+    @property
+    def snapshot(self) -> GameSnapshot: ...
+    @property
+    def closed(self) -> bool: ...
+    def wait(self, serial: int, timeout: float) -> object: ...
+    def request(self, request: Action, revision: int | None = None) -> object: ...
 
 
 class _Intent(NamedTuple):
@@ -42,7 +83,7 @@ class _Intent(NamedTuple):
 class Computer:
     """Keeps nothing that the game does not hold, so it picks up wherever an undo or a restart leaves the game."""
 
-    def __init__(self, table: "Table", clock: Clock, dice: random.Random | None = None) -> None:
+    def __init__(self, table: RunningTable, clock: Clock, dice: random.Random | None = None) -> None:
         self._table = table
         self._clock = clock
         self._dice = dice or random.SystemRandom()
@@ -65,21 +106,19 @@ class Computer:
         if snapshot.game is None or snapshot.held_up or not any(snapshot.game.state.setup.computers):
             self._intent = None
             return None
-        view, state = self._table.view(), snapshot.game.state
-        if view["revision"] != snapshot.revision:
-            return 0
         if self._intent is None or self._intent.revision != snapshot.revision:
-            self._intent = _Intent(snapshot.revision, self._next_action(state), self._clock() + _pause(state, view))
+            pause = _pause(snapshot.game.state, snapshot.last_action)
+            self._intent = _Intent(snapshot.revision, self._next_action(snapshot.game), self._clock() + pause)
         if self._intent.action is None:
             return None
         now = self._clock()
         wait = self._intent.due - now
-        if window := view["window"]:
-            wait = min(wait, window["seconds_left"] - min(LAST_MOMENT_SECONDS, LAST_MOMENT_SHARE * window["seconds"]))
+        if window := snapshot.window:
+            wait = min(wait, window.closes_at - now - min(LAST_MOMENT_SECONDS, LAST_MOMENT_SHARE * window.seconds))
         if (wait := max(wait, self._retry_at - now)) > 0:
             return wait
         try:
-            self._table.submit({**action_to_json(self._intent.action), "revision": snapshot.revision})
+            self._table.request(self._intent.action, snapshot.revision)
         except Refusal as refusal:
             if refusal.code != "stale":  # A full disk, say, which the table shows by itself.
                 self._retry_at = now + RETRY_SECONDS
@@ -96,11 +135,12 @@ class Computer:
                 failed, wait = snapshot.revision, None
             self._table.wait(snapshot.serial, IDLE_SECONDS if wait is None else min(wait, IDLE_SECONDS))
 
-    def _next_action(self, state: State) -> Action | None:
+    def _next_action(self, game: Game) -> Action | None:
         # Imported here, so that a table at which only people play never pays for it.
         from engine.odds.advice import MoveKind, deciders
 
         solution()  # Loaded in the opening, well before a window is running.
+        state = game.state
         seats = [seat for seat in deciders(state) if state.setup.strength(seat)]
         if state.phase is Phase.SHOP:
             swaps = {seat: swap for seat in seats if (swap := _choose(state, seat).swap)}
@@ -112,16 +152,20 @@ class Computer:
         if state.phase is Phase.OVER or not state.setup.strength(state.active):
             return None
         if not seats:
-            return self._throw(())
+            return self._throw(game, ())
         move = _choose(state, state.active)
         if move.kind is MoveKind.STAND:
             return Stand(by=_BY)
         if move.kind is MoveKind.DECLINE:
             return Decline(by=_BY)
-        return self._throw(move.dice) if move.dice == state.held else Hold(move.dice, by=_BY)
+        return self._throw(game, move.dice) if move.dice == state.held else Hold(move.dice, by=_BY)
 
-    def _throw(self, kept: Dice) -> Throw:
-        thrown = [self._dice.choice(FACES) for _ in range(HAND_SIZE - len(kept))]
+    def _throw(self, game: Game, kept: Dice) -> Throw:
+        """A throw that was taken back comes up the same again, so that no undo or fix changes the computer's luck."""
+        count, owed = HAND_SIZE - len(kept), game.dice_owed(game.state.active)
+        # If it throws fewer dice this time, the choice among them must be the same each time, too.
+        thrown = random.Random(str(owed)).sample(owed, min(count, len(owed)))
+        thrown += [self._dice.choice(FACES) for _ in range(count - len(thrown))]
         return Throw(ascending((*kept, *thrown)), kept, by=_BY)
 
 
@@ -133,9 +177,9 @@ def _choose(state: State, seat: Seat) -> "Move":
     return PLAYERS[strength](solution(), state, seat)
 
 
-def _pause(state: State, view: dict[str, Any]) -> float:
+def _pause(state: State, last_action: Action | None) -> float:
     """How long to leave a new position alone, unless its window is about to close."""
-    people_may_buzz = any(swaps and not state.setup.strength(seat) for seat, swaps in enumerate(view["swaps"]))
+    people_may_buzz = any(not state.setup.strength(seat) for seat in buyers(state))
     if people_may_buzz and state.claimant is None:
         return float("inf")
-    return AFTER_FIX_SECONDS if (view["last_action"] or {}).get("type") in _MENDS else PACE_SECONDS
+    return AFTER_FIX_SECONDS if isinstance(last_action, Undo | Correct | Retract | Handover) else PACE_SECONDS

@@ -131,6 +131,63 @@ def test_after_a_correction_there_is_time_to_undo_it(kit, watcher):
     assert watcher.wait(0.2) == ["throw"]
 
 
+def its_throws(kit):
+    return [throw.dice for _, throw in kit.table.snapshot.game.latest.throws() if throw.by is Source.COMPUTER]
+
+
+def let_it_play_its_turn(kit, watcher):
+    while kit["active"] == 1:
+        watcher.wait(1)
+    return its_throws(kit)
+
+
+@pytest.mark.parametrize("fix", [{"kind": "undo"}, {"kind": "retract", "throw": 3}])
+def test_after_an_undo_or_a_fix_and_even_a_restart_it_throws_the_same_dice(kit, watcher, fix):
+    against_robot(kit)
+    kit.turn(*HANDS[-1])
+    thrown = let_it_play_its_turn(kit, watcher)
+    for seed in range(3):
+        kit.act(**fix)
+        assert (kit["active"], its_throws(kit)) == (0, [])
+        kit.restart()
+        watcher.computer = Computer(kit.table, kit.clock, random.Random(seed))
+        kit.act("stand") if kit["hand"] else kit.turn(*HANDS[-1])
+        assert let_it_play_its_turn(kit, watcher) == thrown
+
+
+def test_people_fix_their_own_throw_after_its_turn_and_never_its_dice(kit, watcher):
+    against_robot(kit)
+    kit.turn(*HANDS[-1])
+    thrown = let_it_play_its_turn(kit, watcher)
+    assert len(thrown) > 1
+    assert [throw["number"] for throw in kit["fixable"]] == [3, 2, 1]
+    assert not {"retract", "handover"} & set(kit["legal"])
+    for kind, fields in (("retract", {}), ("handover", {}), ("handover", {"throw": 5}), ("correct", {"dice": [1] * 5})):
+        with pytest.raises(Refusal) as refusal:
+            kit.act(kind, **fields)
+        assert refusal.value.code == "computer_dice"
+    kit.act("correct", dice=list(HANDS[2]), throw=3, follow=True)
+    assert (kit["scores"][0], its_throws(kit)) == (2, thrown)
+
+
+def test_a_fix_that_makes_a_poker_gives_its_extra_turn_though_the_computer_has_moved(kit, watcher):
+    against_robot(kit)
+    kit.turn(1, 1, 1, 1, 2)
+    assert watcher.wait(PACE_SECONDS + 0.1) == ["throw"]
+    kit.act("correct", dice=[1] * 5, throw=3, follow=True)
+    assert (kit["active"], kit["extra_turn_offered"], kit["scores"]) == (0, True, [3, 0])
+
+
+def test_computers_play_on_while_people_come_and_go(kit, watcher):
+    kit.start("Anna", "Robot", "Rex", computers=[None, "strong", "medium"], rules={"shop_seconds": 0.5})
+    kit.act("join", name="Dara")
+    for seat in (0, 3):
+        kit.act("leave", player=seat)
+    while kit["phase"] != "over":
+        assert watcher.wait(10) or kit["phase"] == "over"
+    assert set(kit["winners"]) <= {1, 2}
+
+
 def test_it_picks_up_its_claim_after_a_restart(kit, watcher):
     three_sixes_for_sale(kit, "Anna")
     assert watcher.wait(PACE_SECONDS + 0.1) == ["claim"]
@@ -140,12 +197,12 @@ def test_it_picks_up_its_claim_after_a_restart(kit, watcher):
 
 
 def test_it_tries_again_when_a_move_could_not_be_stored(kit, watcher, monkeypatch):
-    def full(_):
+    def full(*_):
         raise Refusal("disk_full", "The disk is full.")
 
     kit.act("new", players=["Robot", "Anna"], computers=["easy", None])
     with monkeypatch.context() as patch:
-        patch.setattr(kit.table, "submit", full)
+        patch.setattr(kit.table, "request", full)
         assert watcher.wait(5) == []
         assert 0 < watcher.computer.step() <= RETRY_SECONDS
     assert watcher.wait(RETRY_SECONDS + 0.1) == ["throw"]

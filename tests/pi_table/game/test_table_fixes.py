@@ -97,8 +97,8 @@ def test_an_undo_names_the_move_that_it_took_back_and_the_phone_until_play_goes_
     boris.act("stand")
     boris.act("buy", player=ANNA, take=2, give=6)
     boris.throw(1, 2, 3, 4, 6)
-    boris.act("undo")
-    assert told(boris, "undone", "type", "seat", "dice", "device") == (True, "throw", ANNA, [1, 2, 3, 4, 6], None)
+    boris.table.submit({"type": "undo"}, "Boris")
+    assert told(boris, "undone", "type", "seat", "dice", "device") == (True, "throw", ANNA, [1, 2, 3, 4, 6], "Boris")
     assert boris["undo"] == {"type": "buy", "seat": ANNA, "take": 2}
     boris.throw(1, 2, 3, 4, 5)
     assert boris["news"] is None

@@ -107,7 +107,7 @@ function purchase({ seat, moves }, exact) {
   const [best] = moves;
   const without = moves.find(({ move }) => move === "pass");
   const buy = () => act({ type: "buy", player: seat, take: best.take, give: best.give });
-  const [before, after] = [without, best].map(({ chance }) => percent(chance, exact, { digits: 0 }));
+  const [before, after] = [percent(without.chance, exact, { digits: 0 }), percent(best.chance, true, { digits: 0 })];
   return h(
     "div",
     { class: "purchase" },

@@ -10,7 +10,7 @@ const MARKS = [
   "M0 6.5 6-4.5H-6z",
   "M-2-6h4v4h4v4H2v4h-4V2h-4v-4h4z",
 ];
-const MARGIN = { left: 52, right: 16, top: 14, bottom: 46 };
+const MARGIN = { left: 62, right: 16, top: 14, bottom: 46 };
 const MARK_SPACING_PX = 22;
 
 const mark = (seat, x, y) => svg("path", { class: "mark", d: MARKS[seat], transform: `translate(${x} ${y})` });
