@@ -98,6 +98,7 @@ def game_tour(site: ServedTable, page: Page, names: Sequence[str]) -> Iterator[s
     yield from _dialog(page, "#fix", "li", "fixes")
     yield from _dialog(page, "#menu-sheet", "table", "sheet")
     yield from _dialog(page, "#open-menu", "nav", "menu")
+    yield from _dialog(page, "#keys", "li", "keys")
     yield from _dialog(page, "#invite", ".code", "invitation")
 
     _restart(site, page, camera=True, buttons=True)
@@ -107,6 +108,15 @@ def game_tour(site: ServedTable, page: Page, names: Sequence[str]) -> Iterator[s
     site.act({"type": "answer"})
     yield from scene("turn")
     yield from _dialog(page, "#camera", "img", "camera")
+    site.tray_is(events.Status(uncounted=events.Offer((1, 2, 6, 6, 6), (6, 6, 6))))
+    page.locator("#pending button").wait_for()
+    yield "offer"
+    yield from _dialog(page, '[data-key="stand"]', ".either", "done-with-offer")
+    site.change_settings(stand_by_row=True)
+    site.tray_is(events.Status(row=True))
+    page.locator("#pending .countdown").wait_for()
+    yield "row"
+    site.tray_is(events.Status())
     site.report(events.Turned(site.clock(), (3, 4, 6, 6, 6), Reading(())))
     yield from scene("turned")
     site.act({"type": "dismiss"})
@@ -149,6 +159,13 @@ def game_tour(site: ServedTable, page: Page, names: Sequence[str]) -> Iterator[s
     site.throw(1, 2, 4, 5, 6)
     site.act({"type": "stand"})
     yield from scene("crowded-shop")
+    site.sees(2, 3, 3, 5, 6)
+    page.locator("#pending .dice").wait_for()
+    yield "waiting-throw"
+    if len(names) > 2:
+        site.advance(6)
+        site.act({"type": "leave", "player": 2})
+        yield from scene("away")
 
 
 def phone_tour(site: ServedTable, page: Page, names: Sequence[str]) -> Iterator[str]:
@@ -169,6 +186,9 @@ def phone_tour(site: ServedTable, page: Page, names: Sequence[str]) -> Iterator[
     site.throw(1, 1, 3, 4, 4)
     shown(site, page)
     yield "phone-turn"
+    site.tray_is(events.Status(uncounted=events.Offer((2, 4, 4, 4, 6), (4, 4))))
+    page.locator("#pending button").wait_for()
+    yield "phone-offer"
 
 
 def page_tour(site: ServedTable, page: Page, names: Sequence[str]) -> Iterator[str]:

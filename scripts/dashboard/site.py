@@ -119,6 +119,9 @@ class ServedTable:
         self.table.report(TrayView(events.Status(), event.dice), [event], self.camera_worker.lay(*event.dice))
         self.table.step()
 
+    def change_settings(self, **changes: object) -> None:
+        self.table.call(lambda store: store.save_settings(store.settings.changed(changes)))
+
     def tray_is(self, status: events.Status) -> None:
         self.table.report(TrayView(status), [], self.camera_worker.still)
         self.table.step()

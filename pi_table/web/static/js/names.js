@@ -51,17 +51,22 @@ export function fitNames() {
 }
 
 let pendingFit;
-const resized = new ResizeObserver((entries) => {
-  for (const { target } of entries) if (!target.isConnected) resized.unobserve(target);
+
+function fitSoon() {
   cancelAnimationFrame(pendingFit);
   pendingFit = requestAnimationFrame(fitNames);
-});
-resized.observe(document.documentElement);
-
-export function nameTag(name, seat, computer) {
-  const text = h("bdi", { title: name }, name.replace(STACKED_MARKS, "$1"));
-  resized.observe(text);
-  return h("span", { class: "name-tag", "data-seat": seat }, icon(computer ? "robot" : "pawn"), text);
 }
+
+// Anything new on the page may take room from a name, as a longer score does.
+new MutationObserver(fitSoon).observe(document.body, { childList: true, subtree: true });
+addEventListener("resize", fitSoon);
+
+export const nameTag = (name, seat, computer) =>
+  h(
+    "span",
+    { class: "name-tag", "data-seat": seat },
+    icon(computer ? "robot" : "pawn"),
+    h("bdi", { title: name }, name.replace(STACKED_MARKS, "$1")),
+  );
 
 export const seatTag = (state, seat) => nameTag(state.players[seat], seat, state.computers[seat]);

@@ -69,7 +69,7 @@ function situation(state) {
   const [latest] = state.recent_throws;
   const person = !question && ["opening", "turn"].includes(phase) && !state.computers[active];
   const trouble = person && trayTrouble(state);
-  const asked = question && questionWords(question).ask;
+  const asked = question && questionWords(state).ask;
   return {
     opener: !last && !state.opening && [opener, t("voice.goes_first", { name: nameOf(state, opener) })],
     lastRound: state.last_round && phase !== "over" && [true, t("game.last_round")],

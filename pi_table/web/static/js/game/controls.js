@@ -30,7 +30,7 @@ function answers(state) {
   const picture =
     question.picture &&
     h("img", { class: "picture", src: `/api/question.jpg?id=${question.id}`, alt: t("game.question_picture") });
-  const { yes, no } = questionWords(question);
+  const { yes, no } = questionWords(state);
   const choices =
     question.kind === "whose"
       ? question.players.map((player) => choice("large", { type: "answer", player }, seatTag(state, player)))

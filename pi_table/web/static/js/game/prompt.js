@@ -2,19 +2,19 @@
 import { nameOf } from "../names.js";
 import { has, listOf, t } from "../texts.js";
 
-// These doubts are not about what the dice show, so they have a question and answers of their own.
-const OTHER_QUESTIONS = {
-  hidden: ["game.ask_hidden", "game.count_it", "game.not_a_throw"],
-  which_kept: ["game.ask_kept", "game.reading_right", "game.not_a_throw"],
-  uncounted: ["game.ask_uncounted", "game.count", "game.stand_on_older"],
-};
+function words(help, ask, yes = "game.reading_right", no = "game.not_a_throw") {
+  return { ask: t(ask), help: t(help), yes: t(yes), no: t(no) };
+}
 
-export function questionWords({ kind, doubt }) {
-  const words = (help, [ask, yes, no]) => ({ ask: t(ask), help: t(help), yes: t(yes), no: t(no) });
-  if (kind === "turned") return words("game.ask_turned_help", ["game.ask_turned", "game.reading_right", "game.nothing_changed"]);
-  if (kind === "whose") return words("game.ask_whose_help", ["game.ask_whose", "game.reading_right", "game.not_a_throw"]);
+/** The open question, why it is asked, and its two answers. */
+export function questionWords({ question: { kind, doubt }, hand }) {
+  if (kind === "turned") return words("game.ask_turned_help", "game.ask_turned", undefined, "game.nothing_changed");
+  if (kind === "whose") return words("game.ask_whose_help", "game.ask_whose");
   const help = has(`doubts.${doubt}`) ? `doubts.${doubt}` : "doubts.unsure";
-  return words(help, OTHER_QUESTIONS[doubt] ?? ["game.ask_reading", "game.reading_right", "game.not_a_throw"]);
+  if (doubt === "hidden") return words(help, "game.ask_hidden", "game.count_it");
+  if (doubt === "which_kept") return words(help, "game.ask_kept");
+  if (doubt !== "uncounted") return words(help, "game.ask_reading");
+  return words(help, "game.ask_uncounted", "game.count", hand.length ? "game.stand_on_older" : "game.decline");
 }
 
 function ending(state) {
@@ -76,7 +76,7 @@ function throwing(state, mine) {
 
 export function prompt(state, mine) {
   if (state.question) {
-    const { ask, help } = questionWords(state.question);
+    const { ask, help } = questionWords(state);
     return [ask, help];
   }
   if (state.phase === "over") return ending(state);
