@@ -34,7 +34,7 @@ def pair() -> Response:
     guest = False
     if body.get("button") is not True:
         guest = _is_guest_code(body.get("code"))
-    else:
+    elif not table().pairing_window.take():
         raise Refusal("button_not_held", "First hold a button of the table down until it beeps.")
     if device := asking_device():
         if device.guest and not guest:

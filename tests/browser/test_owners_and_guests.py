@@ -60,6 +60,8 @@ def test_a_guest_who_types_the_code_is_asked_who_they_are_and_is_listed_by_that_
     owner = screen("/setup", "ru", PHONE)
     code = owner.locator(".code")
     expect(code).to_be_visible()
+    lines = "(p) => { const text = new Range(); text.selectNodeContents(p); return text.getClientRects().length; }"
+    assert code.evaluate(lines) == 1
 
     phone = screen("/pair", size=PHONE, paired=False)
     phone.get_by_label("The table's code").fill(code.inner_text())

@@ -168,6 +168,12 @@ class Hands:
     def throw(self):
         self.did.append("throw")
 
+    def turn_cup(self):
+        self.did.append("cup")
+
+    def line_up(self):
+        self.did.append("row")
+
     def press(self, *press):
         self.did.append(press)
 

@@ -48,7 +48,8 @@ def test_a_guest_fixes_and_undoes_only_their_own_throws(kit, app):
         assert refusal(act(phone, "undo")) == refusal(act(phone, "retract")) == NOT_YOURS
         assert refusal(act(phone, "correct", dice=[1, 1, 2, 3, 4])) == NOT_YOURS
     assert act(anna, "correct", dice=[6, 6, 6, 1, 2]).json["hand"] == [1, 2, 6, 6, 6]
-    assert act(anna, "undo").json["hand"] == [1, 2, 5, 5, 5]
+    undone = act(anna, "undo").json
+    assert (undone["hand"], undone["news"]["device"]) == ([1, 2, 5, 5, 5], "Anna")
 
     kit.act("stand")
     kit.throw(1, 1, 2, 3, 4)
@@ -99,3 +100,12 @@ def test_a_revoked_guest_is_told_and_only_the_guests_code_changes(kit, app):
     assert (guest.get("/api/pair").json["revoked"], device(app).get("/api/pair").json["revoked"]) == (True, False)
     assert refusal(guest.post("/api/pair", json={"code": before["guest_code"]})) == (403, "wrong_code")
     assert own.get("/api/pair/code").json["code"] == before["code"]
+
+
+def test_a_held_button_lets_one_device_pair_as_an_owner(kit, app):
+    tablet = device(app)
+    assert refusal(tablet.post("/api/pair", json={"button": True})) == (403, "button_not_held")
+    kit.board.press("buzzer", 0)
+    kit.advance(6.5)
+    assert tablet.post("/api/pair", json={"button": True}).json["guest"] is False
+    assert refusal(device(app).post("/api/pair", json={"button": True})) == (403, "button_not_held")
