@@ -1,10 +1,12 @@
 """Answers that need a whole stored game: sheets, exports and reviews. Anybody may ask, so each is built only once."""
 
+import gc
 import io
 import json
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from contextlib import contextmanager
 
 from flask import Response, request
 from werkzeug.wsgi import wrap_file
@@ -20,8 +22,26 @@ def is_replay(path: str) -> bool:
     return path.startswith("/api/games/") and not path.endswith(("/resume", "delete"))
 
 
-def json_bytes(value: object) -> bytes:
-    return json.dumps(value, separators=(",", ":")).encode()
+def json_bytes(value: Mapping[str, object]) -> bytes:
+    """Lists are written an item at a time, as no other thread can run during one call of the encoder."""
+    encode = json.JSONEncoder(separators=(",", ":")).encode
+    fields = (
+        f"{encode(name)}:[{','.join(map(encode, item))}]"
+        if isinstance(item, list)
+        else f"{encode(name)}:{encode(item)}"
+        for name, item in value.items()
+    )
+    return f"{{{','.join(fields)}}}".encode()
+
+
+@contextmanager
+def _no_garbage_collection() -> Iterator[None]:
+    """It would stop every thread to walk through a long game, which has no cycles and is about to be dropped."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 class Replays:
@@ -37,7 +57,8 @@ class Replays:
             if key not in self._kept:
                 stored = self._history.game(game_id)
                 key = game_id, kind, stored.summary.to_text()
-                self._kept[key] = build(stored)
+                with _no_garbage_collection():
+                    self._kept[key] = build(stored)
             self._kept.move_to_end(key)
             content = self._kept[key]
             self._make_room()

@@ -94,6 +94,7 @@ def crowd_trial(screens: int) -> None:
             "a game each, or its review": [f"/api/games/{n + 2}{(*forms, '/review')[n % 5]}" for n in range(screens)],
         }
         with TableProcess(Path(name)) as table:
+            print(f"With no crowd: {_figures(delays(table.port(), 0, 200))}", flush=True)
             for what, paths in crowds.items():
                 seconds, memory_mb = beside_a_crowd(table.port(), table.pid, paths)
                 print(f"While {screens} ask for {what}: {_figures(seconds)}; {memory_mb:.0f} MB at most", flush=True)
