@@ -8,6 +8,7 @@ BENCHMARKS = {
     "read": "a photo, against a blob detector",
     "watch": "a tracked frame, against decoding it",
     "hint": "a hint from the solved game",
+    "corrections": "ten times the corrections in a record, against the first tenth",
     "page": "from an action to its paint; needs Chromium",
 }
 

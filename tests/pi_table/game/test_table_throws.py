@@ -245,6 +245,9 @@ def test_no_muddle_of_throws_presses_and_taps_breaks_the_table(kit, caplog, seed
     def dice():
         return random.choices(random.choice([[2], [1, 4, 4, 4], range(1, 7)]), k=5)
 
+    def recent():
+        return random.choice([throw["number"] for throw in kit["fixable"]] or [1])
+
     def see():
         thrown = sorted(dice())
         kit.sees(*thrown, kept=thrown[: random.choice([0, 0, 2])], sure=random.random() < 0.85)
@@ -265,6 +268,10 @@ def test_no_muddle_of_throws_presses_and_taps_breaks_the_table(kit, caplog, seed
         lambda: kit.long_press(*random.choice([("done", 0), ("buzzer", 0), ("buzzer", 1)])): 1,
         lambda: kit.act(random.choice(["undo", "retract", "handover", "dismiss", "answer", "decline", "stand"])): 5,
         lambda: kit.act("answer", player=random.randrange(3)): 1,
+        lambda: kit.act(random.choice(["leave", "return"]), player=random.randrange(3)): 0.6,
+        lambda: kit.act("join", name="Dara"): 0.1,
+        lambda: kit.act(random.choice(["retract", "handover"]), throw=recent()): 1.5,
+        lambda: kit.act("correct", dice=dice(), throw=recent(), follow=True): 1,
         lambda: kit.act("correct", dice=dice(), **random.choice([{}, {"throw": random.randint(1, 30)}])): 2,
     }
     rounds = 0
