@@ -2,7 +2,8 @@
 
 from playwright.sync_api import Page
 
-_FAULTS = """(mustFit) => {
+_FAULTS = """async (mustFit) => {
+  await new Promise(requestAnimationFrame); // Names are fitted just before a frame is drawn.
   const faults = [];
   const within = [...document.querySelectorAll("dialog[open]")].pop() ?? document.body;
   const seen = (element) => element.checkVisibility({ visibilityProperty: true }) && element.offsetWidth > 1;

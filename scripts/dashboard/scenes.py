@@ -160,7 +160,7 @@ def game_tour(site: ServedTable, page: Page, names: Sequence[str]) -> Iterator[s
     site.act({"type": "stand"})
     yield from scene("crowded-shop")
     site.sees(2, 3, 3, 5, 6)
-    page.locator("#pending .dice").wait_for()
+    page.locator("#waiting .dice").wait_for()
     yield "waiting-throw"
     if len(names) > 2:
         site.advance(6)

@@ -41,6 +41,7 @@ def test_questions_show_the_picture_and_take_two_taps_at_most(site, tablet):
     site.act({"type": "stand"})
     site.sees(1, 1, 3, 4, 6)
     expect(tablet.locator("#help")).to_contain_text("counts when the shop closes")
+    expect(tablet.locator("#waiting .dice")).to_have_attribute("aria-label", "1 1 3 4 6")
     site.advance(5.1)
     expect(headline).to_have_text("Whose throw was that?")
     tap(tablet, "Anna")

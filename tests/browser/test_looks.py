@@ -12,7 +12,7 @@ from tests.browser.kit import assert_accessible
 
 def resize(page, size):
     page.set_viewport_size({"width": size[0], "height": size[1]})
-    page.evaluate("new Promise((fitted) => requestAnimationFrame(() => requestAnimationFrame(fitted)))")
+    page.evaluate("new Promise(requestAnimationFrame)")
 
 
 @pytest.mark.parametrize("tour", TOURS)

@@ -90,6 +90,8 @@ watch((state) => {
       : h("span", { class: "muted" }, standing(state, mine)),
   ]);
   byId("idle-buzzer").hidden = away || state.phase !== "turn" || state.active === mine || Boolean(state.question);
+  // The buzzer needs the room.
+  byId("story").parentElement.hidden = state.swaps[mine].length > 0 && !state.news;
   showStage(state, mine);
   showFooter(state, mine);
   announce(state);

@@ -41,9 +41,8 @@ export function openKeyChoice({ players, computers }) {
     };
     return h(
       "li",
-      { class: "option" },
+      { class: "option key-row" },
       title,
-      h("span", { class: "gap" }),
       button(listening === use ? "gold" : "", listen, { "data-key": `key-${use}`, "aria-label": `${name}: ${words}` }, words),
       button("quiet round", clear, { "aria-label": t("keys.clear", { name }), disabled: !key }, icon("erase")),
     );

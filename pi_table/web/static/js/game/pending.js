@@ -35,10 +35,12 @@ export function showPending(state, mine) {
   const { question, standing, waiting, active } = state;
   const offer = (mine ?? active) === active && state.offer;
   const mayCount = mayThrow(state, mine) && state.legal.includes("count");
-  paint(byId("pending"), [Boolean(question), standing?.id, offer, mayCount, waiting], () => {
+  // These go in the line of help, as the buzzers must not move during the race.
+  const early = question ? [] : waiting;
+  paint(byId("waiting"), early, () => early.map(diceRow));
+  paint(byId("pending"), [Boolean(question), standing?.id, offer, mayCount], () => {
     if (question) return null;
     if (standing) return [countdown(), h("p", {}, t("game.row_help"))];
-    if (waiting.length) return [h("p", {}, t("game.next_throw")), waiting.map(diceRow)];
     const counter = mayCount && button("gold large", count, { "data-key": "count" }, icon("check"), t("game.count"));
     return offer && [h("p", {}, t("game.not_counted")), offeredDice(offer), counter];
   });
