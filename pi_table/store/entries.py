@@ -1,4 +1,4 @@
-"""The text of a row. Each says what it is and carries a checksum, so it can be found in the wreck of a database."""
+"""The text of a row. Each says what it is and carries a checksum, so it can be found in a damaged database."""
 
 import json
 import re
@@ -58,4 +58,4 @@ def _find_entries(content: mmap, kinds: Iterable[Kind]) -> Iterator[Entry]:
             yield unseal(found[0])
             position = found.end()
         else:
-            position = found.start() + 1  # The stump of an old row may run into a whole one.
+            position = found.start() + 1  # The start of an old row may run into a whole one.

@@ -122,14 +122,14 @@ class LiveDatabase:
         if self._writer is None:
             return
         # The last connection to close folds the log into the file, unless it is a reader.
-        witness = None
+        reader = None
         if keep_log:
             with suppress(sqlite3.Error):
-                witness = database.open_reader(self.path)
+                reader = database.open_reader(self.path)
         self._writer.close()
         self._writer = None
-        if witness:
-            witness.close()
+        if reader:
+            reader.close()
 
     def _renew_lock(self) -> None:
         try:

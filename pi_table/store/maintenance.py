@@ -66,6 +66,7 @@ class Maintenance:
                 self._after_opening()
                 files.remove_drafts(self._copies.folder)
                 self._changed.add(None)
+                self._due["copy"] = 0.0
             if self._changed and self._due["copy"] <= now:
                 self._due["backup"] = 0.0
                 self._write_copies()

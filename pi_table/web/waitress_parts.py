@@ -5,16 +5,17 @@ Waitress has no supported hook for any of these:
 - A body limit for one address. It reads a whole body before the app sees it, and only a restore may be large.
 - Its own refusals as JSON, delivered even to a client that is still sending.
 - A second queue. With one, a crowd that asks for exports would stand between a buzz and the table.
+- Accepting all who wait. It takes one, and then looks at every connection before the next.
 - Stopping from another thread, and an option for each socket.
 """
 
 import json
-import logging
 import socket
 import time
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
 from contextlib import suppress
 from copy import copy
+from functools import partial
 from typing import Any
 
 from flask import Flask
@@ -30,13 +31,12 @@ from pi_table.web.context import too_large
 from pi_table.web.errors import status_of
 from pi_table.web.guards import MAX_UPLOAD_BYTES, RESTORE_PATH, SAFETY_HEADERS
 from pi_table.web.replays import is_replay
+from pi_table.web.workers import Workers
 
 MAX_LARGE_UPLOADS = 4
 """At once. They wait in temporary files, before the app has seen who sent them."""
 
 _DRAIN_SECONDS = 5
-
-_log = logging.getLogger(__name__)
 
 
 class Waitress:
@@ -50,6 +50,7 @@ class Waitress:
         self._server = create_server(app, map=self._sockets, sockets=[listener], threads=0, **settings)
         self._server.task_dispatcher = self._queues = _Queues(threads)
         self._server.channel_class = _Connection
+        self._server.handle_accept = partial(self._accept_all, self._server.handle_accept)
         self._server.adj.socket_options = [*self._server.adj.socket_options, *options]
 
     def poll(self) -> None:
@@ -69,29 +70,27 @@ class Waitress:
         self._queues.close()
         wasyncore.close_all(self._sockets)
 
+    def _accept_all(self, accept_one: Callable[[], None]) -> None:
+        while (before := len(self._sockets)) < self._server.adj.connection_limit:
+            accept_one()
+            if len(self._sockets) <= before:
+                return
+
 
 class _Queues:
-    """Replays of past games wait for one thread of their own. Other threads start only when none is idle."""
+    """Replays of past games wait for one thread of their own."""
 
     def __init__(self, threads: int) -> None:
-        self._quick = ThreadPoolExecutor(threads, "web")
-        self._replays = ThreadPoolExecutor(1, "web-replays")
+        self._quick = Workers(threads, "web")
+        self._replays = Workers(1, "web-replays")
 
     def add_task(self, connection: Any) -> None:
         queue = self._replays if is_replay(getattr(connection.requests[0], "path", "")) else self._quick
-        with suppress(RuntimeError):  # The server is closing.
-            queue.submit(self._serve, connection)
+        queue.submit(connection.service)
 
     def close(self) -> None:
         for queue in (self._quick, self._replays):
-            queue.shutdown(cancel_futures=True)
-
-    @staticmethod
-    def _serve(connection: HTTPChannel) -> None:
-        try:
-            connection.service()
-        except Exception:
-            _log.exception("A request could not be served")
+            queue.close(patience_seconds=2)
 
 
 class _Parser(HTTPRequestParser):

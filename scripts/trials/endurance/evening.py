@@ -143,7 +143,7 @@ def evening_in(folder: Path, clock: ManualClock) -> Iterator[Evening]:
         yield Evening(table, clock, server.port, hands)
 
 
-def judge(samples: list[Usage]) -> None:
+def check_level(samples: list[Usage]) -> None:
     quarter = max(1, len(samples) // 4)
     early, late = samples[:quarter], samples[-quarter:]
     if max(sample.memory_mb for sample in samples) > MEMORY_LIMIT_MB:
@@ -169,7 +169,7 @@ def main() -> None:
             print(f"{clock.now / 3600:5.2f} h: {samples[-1]}", flush=True)
     print(", ".join(f"{count} {what}" for what, count in evening.counts.most_common()))
     print(f"CPU time: {time.process_time():.0f} s")
-    judge(samples)
+    check_level(samples)
     print("Memory, threads and open files are level.")
 
 

@@ -57,6 +57,15 @@ def test_all_that_was_acknowledged_is_there_after_a_power_cut(older, tmp_path, h
         assert (records(store), store.load_current().id, store.settings.sounds) == (expected, 3, False)
 
 
+def test_the_second_copies_are_written_again_after_the_folder_was_deleted(older):
+    record = (older / "records" / "000001.jsonl").read_bytes()
+    with Store(older) as store:
+        store.catch_up()
+        shutil.rmtree(older)
+        store.catch_up()
+        assert (older / "records" / "000001.jsonl").read_bytes() == record
+
+
 def test_a_file_that_was_only_touched_is_no_damage(older):
     with Store(older) as store:
         (older / "table.db").touch()

@@ -2,20 +2,18 @@
 import { get, post } from "./api.js";
 import { openDialog } from "./dialog.js";
 import { button, fill, h, setText } from "./dom.js";
-import { nameTag, shortName } from "./names.js";
+import { nameKey, nameTag, shortName } from "./names.js";
 import { t } from "./texts.js";
 import { complain } from "./toast.js";
 
-const key = (name) => name.normalize("NFKC").toLowerCase().trim().replace(/\s+/g, " ");
-
 /** `change` sends the rename, and gives whether it was made. */
 function askNewName(name, everybody, change) {
-  const others = everybody.filter((other) => key(other) !== key(name));
+  const others = everybody.filter((other) => nameKey(other) !== nameKey(name));
   const input = h("input", { value: name, required: true, autocomplete: "off", list: "other-names", oninput: explain });
   const [help, submit] = [h("p", { "aria-live": "polite" }), h("button", { class: "button gold" })];
 
   function explain() {
-    const same = others.find((other) => key(other) === key(input.value));
+    const same = others.find((other) => nameKey(other) === nameKey(input.value));
     setText(help, same ? t("history.merge_help", { name: shortName(same) }) : t("history.rename_help"));
     setText(submit, same ? t("history.merge") : t("history.rename"));
   }
