@@ -13,7 +13,7 @@ Installs the table as a service that starts at boot. Run it again to update; gam
   --wifi        open the table's own Wi-Fi whenever it finds no network that it knows
   --kiosk       show the scoreboard, with sound, on a TV on the HDMI port
   --no-wifi, --no-kiosk
-                turn those off again. Otherwise an update keeps them. All four take effect at the next boot
+                turn those off again. Otherwise an update keeps them. Reboot after any of these four
   --dry-run     print each step and change nothing (needs no sudo)
   --uninstall   remove the program and the service, and keep games and settings
   --user NAME   run the table as this user (default: the one it runs as now, else the one who ran sudo)

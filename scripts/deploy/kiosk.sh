@@ -13,6 +13,7 @@ add_kiosk() {
     write 755 "$program/scoreboard.sh" <"$checkout/scripts/deploy/scoreboard.sh"
     write_unit pi-table-kiosk.service
     run_on_system systemctl enable pi-table-kiosk.service
+    run_on_system systemctl try-restart pi-table-kiosk.service # If it is showing the page of an older version.
 }
 
 remove_kiosk() {

@@ -69,3 +69,16 @@ class Screen:
 
     def act(self, kind: str, **fields: object) -> Any:
         return self.ask("actions", {"type": kind, **fields})
+
+    def play_into_a_turn(self, *players: str) -> None:
+        """The opening, a turn that scores 5, and one throw of the next."""
+        self.act("new", players=players)
+        for dice in ([3, 4, 5, 6, 6], [1, 1, 2, 3, 4], [5, 5, 5, 1, 2]):
+            self.act("throw", dice=dice)
+        self.act("stand")
+        self.act("throw", dice=[1, 2, 3, 6, 6])
+
+    def expect_that_turn(self) -> None:
+        state = self.ask("state")
+        found = (sorted(state["scores"]), sorted(state["hand"]))
+        expect(found == ([0, 5], [1, 2, 3, 6, 6]), f"the game goes on in mid-turn, and not from {found}")

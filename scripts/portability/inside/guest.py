@@ -126,17 +126,12 @@ def use_the_camera() -> str:
 def play() -> str:
     """The machine is killed as soon as this returns."""
     run("sync")  # The install, but not the game.
-    table = screen()
-    table.act("new", players=["Anna", "Boris"], opener=0)
-    table.act("throw", dice=[5, 5, 5, 1, 2])
-    table.act("stand")
-    table.act("throw", dice=[1, 2, 3, 6, 6])
+    screen().play_into_a_turn("Anna", "Boris")
     return "killed in mid-turn"
 
 
 def resume() -> str:
-    state = screen().ask("state")
-    expect((state["scores"], sorted(state["hand"])) == ([5, 0], [1, 2, 3, 6, 6]), "the game has survived")
+    screen().expect_that_turn()
     return "went on with the game after the boot"
 
 

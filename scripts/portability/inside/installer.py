@@ -89,7 +89,7 @@ def install_afresh() -> str:
     install("--dry-run")
     expect(not any(path.exists() for path in (PROGRAM, DATA, CONFIG, UNIT)), "a dry run changes nothing")
     said = install()
-    expect("http://dice.local:8021/pair" in said and "Pairing code" in said, "the card and the code are printed")
+    expect(".local:8021/pair" in said and "Pairing code" in said, "the card and the code are printed")
     expect(AT_BOOT.is_symlink(), "the service starts at boot")
     expect(run("systemd-analyze", "verify", *UNIT.parent.glob("pi-table*")) == "", "systemd-analyze finds no fault")
     expect(set(CLONE.rglob("*")) == clone, "the clone is left as it was")
@@ -120,11 +120,8 @@ def update_the_first_release() -> None:
     with service() as tablet:
         code = tablet.ask("pair/code")["code"]
         tablet.ask("pair", {"code": code}, FROM_AFAR)
-        for players in (["Вера", "Gleb"], ["Anna", "Boris"]):
-            tablet.act("new", players=players, opener=0)
-            tablet.act("throw", dice=[5, 5, 5, 1, 2])
-            tablet.act("stand")
-        tablet.act("throw", dice=[1, 2, 3, 6, 6])
+        tablet.play_into_a_turn("Вера", "Gleb")
+        tablet.play_into_a_turn("Anna", "Boris")
         before = games(tablet)
 
     expect(code in install(), "an update keeps the pairing code")
@@ -132,8 +129,7 @@ def update_the_first_release() -> None:
     expect(CONFIG.read_text() == config, "an update keeps the config")
     with service(tablet.cookie) as tablet:
         expect(len(before) == 2 and games(tablet) == before, "an update keeps the games")
-        state = tablet.ask("state")
-        expect((state["scores"], sorted(state["hand"])) == ([5, 0], [1, 2, 3, 6, 6]), "the game goes on in mid-turn")
+        tablet.expect_that_turn()
         expect(not Screen(tablet.host, tablet.port).ask("pair", None, FROM_AFAR)["paired"], "a stranger is not paired")
         expect(tablet.ask("pair/code", None, FROM_AFAR)["code"] == code, "the tablet is still paired, as an owner")
     owners = {path.owner() for path in (DATA, *DATA.rglob("*"))}

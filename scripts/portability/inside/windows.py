@@ -37,13 +37,13 @@ def play_the_demo(data: Path) -> list[int]:
         scripts = re.findall(r'src="(/static/[^"]+\.js)"', screen.fetch("/")[1].decode())
         kinds = {screen.fetch(path)[0] for path in scripts}
         expect(kinds == {"text/javascript"}, f"the page's scripts are served as scripts, not as {kinds}")
-        screen.act("new", players=["Анна", "Boris"], opener=0)
+        screen.act("new", players=["Анна", "Boris"])
         wait_for(lambda: screen.ask("state")["camera"]["state"] == "ok", "the simulated camera starts")
         wait_for(lambda: screen.ask("demo/throw", {}) is not None, "the demo throws")
 
         def read() -> list[int] | None:
             state = screen.ask("state")
-            dice: list[int] | None = (state["question"] or {}).get("dice") or state["hand"]
+            dice: list[int] | None = (state["question"] or next(iter(state["recent_throws"]), {})).get("dice")
             return dice
 
         return wait_for(read, "the throw is read")
