@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _FPS_IF_UNKNOWN = 30.0
 _FFMPEG_GUESSED_FPS = 25.0
+_MOST_FPS = 1000
 _ONE_THREAD_PX_PER_SECOND = 1280 * 720 * 15
 _FFMPEG_QUIET = "-8"
 _TEXT_AS_VIDEO = int.from_bytes(b"ansi", "little")  # FFmpeg will play a text file as a scrolling terminal.
@@ -90,9 +91,11 @@ class VideoFile:
         self._video_time: float | None = None
         self._capture = _open_video(Path(path))
         fps = self._capture.get(cv2.CAP_PROP_FPS)
+        self._container = containers.examine(Path(path))
+        if self._container == "bare" and fps > _MOST_FPS:  # OpenCV 4.6 gives the ticks of FFmpeg's clock instead.
+            fps = _FFMPEG_GUESSED_FPS
         self.fps: float = fps if math.isfinite(fps) and fps > 0 else _FPS_IF_UNKNOWN
         self.seconds: float = max(self._capture.get(cv2.CAP_PROP_FRAME_COUNT), 0) / self.fps
-        self._container = containers.examine(Path(path))
         if self._container == "counted":
             self.seconds = min(self.seconds, containers.shown_seconds(Path(path)) or math.inf)
         self.warning: str | None = None

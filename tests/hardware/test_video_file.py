@@ -141,7 +141,8 @@ def test_a_guessed_frame_rate_gets_a_word(video, tmp_path):
     raw = tmp_path / "throw.mjpeg"
     raw.write_bytes(b"".join(cv2.imencode(".jpg", frame.image)[1].tobytes() for frame in frames(VideoFile(video))))
     said = []
-    assert len(list(sources.frames(str(video), said.append))) == len(list(sources.frames(str(raw), said.append))) == 40
+    ends = [list(sources.frames(str(path), said.append))[-1].t for path in (video, raw)]
+    assert ends == pytest.approx([39 / 10, 39 / 25])
     assert said == [f"{raw}: the file states no frame rate, so 25 frames a second is a guess."]
 
 
