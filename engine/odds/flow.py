@@ -108,7 +108,7 @@ def bust_shares(scores: tuple[int, ...], seat: Seat) -> Values:
 
 
 @dataclass(frozen=True, slots=True)
-class Offer:
+class ShopOffer:
     """The swaps that a shop allows to a buyer who can pay."""
 
     swaps: list[Swap]
@@ -120,11 +120,11 @@ class Offer:
 
 
 @cache
-def offer(shop: Dice) -> Offer:
+def offer(shop: Dice) -> ShopOffer:
     swaps = legal_swaps(tuple(FACES), shop, HIGHEST_SCORE)  # As if the hand had every face to give.
     prices = np.array([price(swap.take) for swap in swaps])
     shops = np.array([SHOP_NUMBER[swapped((swap.give,), shop, swap)[1]] for swap in swaps])
-    return Offer(swaps, prices, shops, np.column_stack([_endings_after(swap) for swap in swaps]))
+    return ShopOffer(swaps, prices, shops, np.column_stack([_endings_after(swap) for swap in swaps]))
 
 
 @cache
