@@ -1,7 +1,7 @@
 // What can be done now, under the tray.
 import { act, guardTap, onMockPin, paired, pressPin, send } from "../act.js";
 import { button, byId, h, icon, owner, paint } from "../dom.js";
-import { current, redraw } from "../live.js";
+import { current, later, redraw } from "../live.js";
 import { seatTag } from "../names.js";
 import { livePicture } from "../picture.js";
 import { t } from "../texts.js";
@@ -39,7 +39,9 @@ function answers(state) {
           button("", () => enterAnew({ dice: question.dice, question }), {}, t("game.enter_anew")),
         ];
   const dismiss = choice("quiet", { type: "dismiss" }, no);
-  return [picture && h("figure", { class: "view" }, picture), h("div", { class: "choices" }, choices, dismiss)];
+  const replay = async () => (await later("replay")).openReplay(question.dice);
+  const again = owner && button("", replay, { "data-key": "replay" }, icon("camera"), t("game.replay"));
+  return [picture && h("figure", { class: "view" }, picture, again), h("div", { class: "choices" }, choices, dismiss)];
 }
 
 // Steps of the golden angle scatter the scraps evenly, and the same way each time.
