@@ -33,7 +33,9 @@ export const button = (look, onclick, attributes, ...children) =>
 /** Fetch the styles of a part that the page loads late. Resolves once they apply, or have failed to come. */
 export const addStyles = (name) =>
   new Promise((done) =>
-    document.head.append(h("link", { rel: "stylesheet", href: `/static/css/${name}.css`, onload: done, onerror: done })),
+    document.head.append(
+      h("link", { rel: "stylesheet", href: `/static/css/${name}.css`, onload: done, onerror: done }),
+    ),
   );
 
 /** A key's place on the keyboard, which no change of language moves. Some remote controls give only its name. */

@@ -31,7 +31,11 @@ byId("fullscreen").addEventListener("click", () =>
 
 /** Asking renews the pairing's cookie. If the table is away, the next check will ask again. */
 function checkPairing() {
-  if (!document.hidden) get("/api/pair").then(({ paired }) => paired || location.reload(), () => {});
+  if (!document.hidden)
+    get("/api/pair").then(
+      ({ paired }) => paired || location.reload(),
+      () => {},
+    );
 }
 
 const paired = document.body.dataset.paired === "yes";

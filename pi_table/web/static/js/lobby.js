@@ -81,5 +81,7 @@ export function showLobby(state) {
 if (paired) {
   form.addEventListener("submit", start);
   byId("leave-lobby").addEventListener("click", leave);
-  byId("lobby-keys").addEventListener("click", async () => (await later("game/key-choice", "keys")).openKeyChoice(seatedPlayers()));
+  byId("lobby-keys").addEventListener("click", async () =>
+    (await later("game/key-choice", "keys")).openKeyChoice(seatedPlayers()),
+  );
 }

@@ -39,7 +39,9 @@ function markTaken(seats) {
 function tellTable(name) {
   if (name === toldName) return;
   toldName = name;
-  post("/api/pair/seat", { player: name }).then(markTaken, () => setTimeout(() => (toldName = undefined), TAKEN_REFRESH_MS));
+  post("/api/pair/seat", { player: name }).then(markTaken, () =>
+    setTimeout(() => (toldName = undefined), TAKEN_REFRESH_MS),
+  );
 }
 
 function seating(state) {
@@ -57,7 +59,10 @@ function seating(state) {
     ];
   const seats = state.players.map((name, seat) => {
     const mark = taken.includes(nameKey(name)) && h("small", {}, t("phone.taken"));
-    return !state.computers[seat] && button(mark ? "large quiet" : "large", () => sit({ name, seat }), {}, seatTag(state, seat), mark);
+    return (
+      !state.computers[seat] &&
+      button(mark ? "large quiet" : "large", () => sit({ name, seat }), {}, seatTag(state, seat), mark)
+    );
   });
   const join = async () => (await later("game/seating", "codes")).openJoin((seat, name) => sit({ name, seat }));
   const hasRoom = state.players.length < embedded("constants").most_seats && state.phase !== "over";

@@ -4,7 +4,12 @@ import { button, byId, embedded, fill, h, icon } from "./dom.js";
 import { nameKey, shortName } from "./names.js";
 import { t } from "./texts.js";
 
-const { fewest_seats: FEWEST, most_seats: MOST, longest_name: LONGEST_NAME, strengths: STRENGTHS } = embedded("constants");
+const {
+  fewest_seats: FEWEST,
+  most_seats: MOST,
+  longest_name: LONGEST_NAME,
+  strengths: STRENGTHS,
+} = embedded("constants");
 const SUGGESTIONS = 6;
 
 let seats = [];
@@ -119,7 +124,9 @@ function row(player, seat) {
 }
 
 function showSuggestions() {
-  const absent = hasRoom() ? known.filter((name) => seats.every((player) => nameKey(player.name) !== nameKey(name))) : [];
+  const absent = hasRoom()
+    ? known.filter((name) => seats.every((player) => nameKey(player.name) !== nameKey(name)))
+    : [];
   fill(
     byId("known-names"),
     absent

@@ -142,5 +142,7 @@ export function showControls(state, mine) {
     },
   );
   // A half-typed throw hides the hand that Done would score.
-  byId("controls").querySelector('[data-key="stand"]')?.toggleAttribute("disabled", entered(state).length > 0);
+  byId("controls")
+    .querySelector('[data-key="stand"]')
+    ?.toggleAttribute("disabled", entered(state).length > 0);
 }

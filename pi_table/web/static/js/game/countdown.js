@@ -13,7 +13,8 @@ export function timeLeft({ window, standing }) {
   if (window) return { left: Math.max(0, window.seconds_left - ageSeconds()), of: window.seconds };
   if (!standing) return null;
   const now = performance.now() / 1000;
-  if (row?.id !== standing.id) row = { id: standing.id, end: now - ageSeconds() + standing.seconds, of: standing.seconds };
+  if (row?.id !== standing.id)
+    row = { id: standing.id, end: now - ageSeconds() + standing.seconds, of: standing.seconds };
   return { left: Math.max(0, row.end - now), of: row.of };
 }
 

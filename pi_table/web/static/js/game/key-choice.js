@@ -19,7 +19,12 @@ function assign(use, key) {
 
 export function openKeyChoice({ players, computers }) {
   const list = h("ul", {});
-  const dialog = openDialog(t("game.keys"), h("p", {}, t("keys.help")), list, h("p", { class: "muted" }, t("keys.others")));
+  const dialog = openDialog(
+    t("game.keys"),
+    h("p", {}, t("keys.help")),
+    list,
+    h("p", { class: "muted" }, t("keys.others")),
+  );
   let listening = null;
 
   function show(focused) {
@@ -43,7 +48,12 @@ export function openKeyChoice({ players, computers }) {
       "li",
       { class: "option key-row" },
       title,
-      button(listening === use ? "gold" : "", listen, { "data-key": `key-${use}`, "aria-label": `${name}: ${words}` }, words),
+      button(
+        listening === use ? "gold" : "",
+        listen,
+        { "data-key": `key-${use}`, "aria-label": `${name}: ${words}` },
+        words,
+      ),
       button("quiet round", clear, { "aria-label": t("keys.clear", { name }), disabled: !key }, icon("erase")),
     );
   }

@@ -28,7 +28,10 @@ export function askBeforeStanding({ offer, hand, revision }) {
       button("", () => act({ type: "stand" }), {}, t("game.stand_on_older"), diceRow(hand)),
     ),
   );
-  watch((now) => (now.revision !== revision || String(now.offer?.dice) !== String(offer.dice)) && dialog.close(), dialog);
+  watch(
+    (now) => (now.revision !== revision || String(now.offer?.dice) !== String(offer.dice)) && dialog.close(),
+    dialog,
+  );
 }
 
 export function showPending(state, mine) {

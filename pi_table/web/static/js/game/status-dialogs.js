@@ -15,7 +15,8 @@ export function openCamera() {
   const dialog = openDialog(t("game.camera"), view, seen, setupLink());
   watch(({ camera, tray }) => {
     const live = camera.state === "ok" && owner;
-    const excuse = camera.state === "ok" ? t("codes.owners_only") : camera.code ? explain(camera) : t("game.no_picture");
+    const excuse =
+      camera.state === "ok" ? t("codes.owners_only") : camera.code ? explain(camera) : t("game.no_picture");
     paint(view, [live, excuse], () =>
       live ? livePicture(t("common.camera_picture"), { annotated: true }) : h("p", {}, excuse),
     );

@@ -12,7 +12,8 @@ const speech = window.speechSynthesis;
 /** One that needs no internet, if there is one, and then the browser's own dialect or its default. */
 function chooseVoice() {
   const tag = (voice) => voice.lang.toLowerCase().replace("_", "-");
-  const rank = (voice) => 4 * voice.localService + 2 * (tag(voice) === navigator.language.toLowerCase()) + Boolean(voice.default);
+  const rank = (voice) =>
+    4 * voice.localService + 2 * (tag(voice) === navigator.language.toLowerCase()) + Boolean(voice.default);
   const voices = speech?.getVoices().filter((voice) => tag(voice).split("-")[0] === language);
   return voices?.sort((one, other) => rank(other) - rank(one))[0];
 }
@@ -47,7 +48,8 @@ function setVoice(on) {
   remember("voice", on);
   for (const box of switches) box.checked = on;
   if (!on) hush();
-  else if (!chooseVoice()) setTimeout(() => recall("voice") && !chooseVoice() && toast(t("voice.no_voice")), VOICES_DUE_MS);
+  else if (!chooseVoice())
+    setTimeout(() => recall("voice") && !chooseVoice() && toast(t("voice.no_voice")), VOICES_DUE_MS);
 }
 
 for (const box of switches) {
