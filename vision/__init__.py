@@ -1,14 +1,19 @@
-"""Reads dice in pictures and follows them through video. Knows nothing of any game."""
+"""Reads dice in pictures and follows them through video. Knows nothing of any game, and imports no other package.
+
+`reader` reads one picture, `tracker` and `tracking` follow dice through frames, and `simulator` films a made-up tray.
+"""
 
 import os
 import threading
 
 from vision.errors import PictureError
+from vision.events import Reread, Throw, Turned
 from vision.picture import load as _load
 from vision.reader.reader import Reader as _Reader
 from vision.reading import Die, Doubt, Image, Reading
+from vision.tracker import Tracker
 
-__all__ = ["Die", "Doubt", "PictureError", "Reading", "read_file", "read_image"]
+__all__ = ["Die", "Doubt", "PictureError", "Reading", "Reread", "Throw", "Tracker", "Turned", "read_file", "read_image"]
 
 _this_thread = threading.local()
 

@@ -1,13 +1,15 @@
 """The colours of dice, which tell a die from a fingertip or the cloth where its shape cannot."""
 
 from collections.abc import Iterable, Sequence
-from typing import Protocol
+from typing import Any, Protocol
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
-from vision.reader.inputs import Floats
 from vision.reading import Image, Mask
+
+Floats = NDArray[Any]
 
 _SHADED, _LIT = 0.55, 1.25  # How much darker or lighter a face may be as the die turns.
 _SPREAD, _NOISE = 0.085, 9  # How far the hue may stray: for each unit of brightness, and in any case.

@@ -114,7 +114,7 @@ class CameraWorker:
 
     def observations(self) -> list[Any]:
         """The tracker's latest observations, with what the game expected, ready for JSON."""
-        return list(getattr(self._tracker, "log", list)())
+        return self._tracker.log()
 
     def _watch(self) -> None:
         assert self._feed

@@ -164,6 +164,8 @@ class Table:
     def step(self) -> None:
         """Do everything that is due."""
         with self._writing:
+            if self.store.revision != self._match.revision:  # The store has saved games from a damaged file.
+                self._match.load()
             now = self._clock()
             self._panel.sounds = self.store.settings.sounds
             for press in self._panel.poll(now):

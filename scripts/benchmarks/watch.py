@@ -16,7 +16,7 @@ from pathlib import Path
 
 import cv2
 
-from hardware.cameras.camera import VideoFile
+from hardware.cameras.sources import frames
 from vision.simulator import Tray
 from vision.tracker import Tracker
 
@@ -56,9 +56,9 @@ def _frame_times_ms(path: Path) -> tuple[list[float], list[float], list[float]]:
     tracked: list[float] = []
     read: list[float] = []
     tracker = Tracker()
-    with closing(VideoFile(path)) as video:
+    with closing(frames(str(path), print)) as video:
         started = time.process_time()
-        while frame := video.read():
+        for frame in video:
             halfway, reading = time.thread_time(), tracker.reading
             decoded.append((time.process_time() - started) * 1000)
             tracker.feed(frame.image, frame.t)

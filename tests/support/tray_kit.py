@@ -14,10 +14,10 @@ _reader = functools.cache(Reader)
 class Scene:
     """Plan something in `tray`; `film` shows it to the tracker and gives the events."""
 
-    def __init__(self, seed=1, look="ivory on green", fps=15, dropped=0, sensor=False):
-        self.tray = Tray(seed, LOOKS[look])
+    def __init__(self, seed=1, look="ivory on green", fps=15, dropped=0, sensor=False, **tray_options):
+        self.tray = Tray(seed, LOOKS[look], **tray_options)
         self.dice = self.tray.dice
-        self.tracker = Tracker(_reader())
+        self.tracker = Tracker(_reader(), count=len(self.dice))
         self.t = 0
         self._fps, self._dropped, self._sensor = fps, dropped, sensor
         self._random = random.Random(seed)

@@ -192,11 +192,12 @@ def test_held_dice_were_registered_and_then_lifted_out_of_view(scene):
 
 def test_kept_dice_are_lifted_out_of_view_with_no_hold_button(scene):
     scene.tray.pick_up(scene.dice[3:])
-    assert scene.rethrow(scene.dice[:3], 4, 4, 1) + scene.film(3) == []
-    assert scene.tracker.status.missing == 2
+    scene.tray.wait(0.6)
+    assert throws(scene.rethrow(scene.dice[:3], 4, 4, 1)) == [((1, 4, 4, 5, 6), (5, 6))]
+    assert throws(scene.rethrow(scene.dice[:3], 2, 2, 3)) == [((2, 2, 3, 5, 6), (5, 6))]
     for die in scene.dice[3:]:
         scene.tray.set_down(die)
-    assert throws(scene.film()) == [((1, 4, 4, 5, 6), (5, 6))]
+    assert scene.film(1.5) == []
 
 
 def test_a_held_die_is_picked_up_and_thrown_with_the_rest(scene):

@@ -16,7 +16,7 @@ from vision.simulator import LOOKS, Tray
 from vision.simulator.cube import Pose
 from vision.simulator.paths import tumble
 from vision.tracker import Tracker
-from vision.tracking.exposure import LongExposure
+from vision.tracking.observation.exposure import LongExposure
 
 HAND = (1, 2, 3, 5, 6)
 
@@ -115,13 +115,13 @@ def test_a_lone_cocked_die_is_judged_by_how_earlier_dice_lay(look):
     assert (throw.sure, throw.doubt) == (False, "cocked")
 
 
-def test_a_sixth_die_that_stays_put_is_asked_about_twice_and_then_let_be():
+def test_a_sixth_die_that_stays_put_takes_no_part():
     scene = Scene()
     scene.tracker.expect = Expectation(all_anew=True)
     scene.tray.set_down(scene.tray.spare, 4, (5.5, -3.5))
     scene.film()
     doubts = [event.doubt for _ in range(3) for event in scene.rethrow(scene.dice, *HAND) + scene.film(1)]
-    assert doubts == ["too_many", "too_many", None]
+    assert doubts == [None, None, None]
     scene.tracker.expect = Expectation(hand=HAND)
     assert throws(scene.rethrow(scene.dice[:2], 4, 4)) == [((3, 4, 4, 5, 6), (3, 5, 6))]
 

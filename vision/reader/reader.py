@@ -24,7 +24,7 @@ SIZE_RANGE = 1.8
 """How many times smaller than the smallest die found so far another may be, for the search to reach it."""
 
 
-def _as_colour_bytes(image: Image) -> Image:
+def as_colour_bytes(image: Image) -> Image:
     if not isinstance(image, np.ndarray):
         raise PictureError(f"A picture must be a numpy array, not {type(image).__name__}.")
     channels = image.shape[2] if image.ndim == 3 else 1
@@ -70,7 +70,7 @@ class Reader:
         """
         if die_size is not None and not 0 < die_size < math.inf:
             raise ValueError(f"die_size must be a positive number of pixels, not {die_size}.")
-        pyramid = Pyramid(_as_colour_bytes(image))
+        pyramid = Pyramid(as_colour_bytes(image))
         if die_size is None:
             faces = self._at_any_size(pyramid)
         else:
@@ -83,7 +83,7 @@ class Reader:
 
     def look(self, image: Image, dice: Sequence[Die]) -> list[Die | None]:
         """The die that now lies at, or within half a side of, the place of each of `dice`. Far quicker than `read`."""
-        pyramid = Pyramid(_as_colour_bytes(image))
+        pyramid = Pyramid(as_colour_bytes(image))
         places = [Place(die.x, die.y, die.size) for die in dice]
         faces = self._classifier.study(pyramid, self._classifier.glance(pyramid, places))
         return [

@@ -1,30 +1,32 @@
-"""`pi-table watch`: the table's own throw tracking, run on a video."""
+"""`pi-table watch`: the table's own throw tracking, run on a video or a camera."""
 
 import argparse
 import json
+import sys
 from contextlib import closing
+from functools import partial
 
 import cv2
 
-from hardware.cameras.camera import VideoFile
+from hardware.cameras.sources import frames
 from hardware.errors import CameraError
 from pi_table.errors import UserError
 from vision.events import Throw, Values
-from vision.tracker import Tracker
+from vision.tracker import MOST_DICE, Tracker
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("video", help="a video of a dice tray, filmed from above")
+    parser.add_argument("source", help="a video filmed from above, or a camera as for `play --camera`")
+    parser.add_argument("--dice", type=_count, default=5, metavar="N", help=f"dice in a throw, 1 to {MOST_DICE} (5)")
     parser.add_argument("--json", action="store_true", help="print a JSON object for each throw")
 
 
 def run(args: argparse.Namespace) -> int:
     cv2.setNumThreads(1)  # The pictures are small: more threads cost more than they save.
-    throws = 0
+    tracker, throws = Tracker(count=args.dice), 0
     try:
-        with closing(VideoFile(args.video)) as video:
-            tracker = Tracker()
-            while frame := video.read():
+        with closing(frames(args.source, partial(print, file=sys.stderr))) as source:
+            for frame in source:
                 for event in tracker.feed(frame.image, frame.t):
                     if isinstance(event, Throw):
                         throws += 1
@@ -32,8 +34,14 @@ def run(args: argparse.Namespace) -> int:
     except CameraError as error:
         raise UserError(str(error)) from error
     if not throws and not args.json:
-        print("No throw of five dice was seen.")
+        print(f"No throw of {'one die' if args.dice == 1 else f'{args.dice} dice'} was seen.")
     return 0
+
+
+def _count(text: str) -> int:
+    if text not in map(str, range(1, MOST_DICE + 1)):
+        raise argparse.ArgumentTypeError(f"must be a whole number from 1 to {MOST_DICE}, not {text!r}")
+    return int(text)
 
 
 def _as_json(throw: Throw) -> str:

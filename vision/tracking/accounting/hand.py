@@ -1,0 +1,142 @@
+"""What the dice of one explanation amount to: a throw, part of one, or the hand as it lies."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+from vision.events import Values
+from vision.tracking.accounting.dice import IN_HAND, Dice, Followed, State, in_state, values, without
+from vision.tracking.rest import SEEN_ROLLING, Way
+from vision.tracking.thresholds import THRESHOLDS
+
+
+@dataclass(frozen=True)
+class Hand:
+    """The dice of a throw. If it lacks some, `missing` says how many, and the best guess at them is among the kept."""
+
+    thrown: Dice
+    kept: Dice = ()
+    doubt: str | None = None
+    missing: int = 0
+    wait_seconds: float = 0
+    """How long what was not seen may yet change it."""
+
+    @property
+    def values(self) -> Values:
+        return values((*self.thrown, *self.kept))
+
+    @property
+    def t(self) -> float:
+        """When the last die came."""
+        return max(die.t for die in self.thrown)
+
+
+def throw_in(dice: Dice, count: int, held: Values, *, all_anew: bool) -> Hand | None:
+    """The throw that is under way, if a die has been thrown."""
+    thrown = in_state(dice, State.THROWN)
+    if not thrown:
+        return None
+    kept = [] if all_anew else in_state(dice, *IN_HAND)
+    if len(kept) == len(thrown) == count:
+        kept = []  # These are another player's dice.
+    if len(thrown) + len(kept) > count:
+        kept = _without_hidden(kept, len(thrown) + len(kept) - count)
+    if len(thrown) + len(kept) > count:
+        # A doubtful newcomer is likelier to be the odd one than a die that was kept.
+        spare = min(sum(bool(die.doubt) for die in thrown), len(thrown) - 1, len(thrown) + len(kept) - count)
+        thrown = _surest(thrown, min(count, len(thrown) - spare))
+        return Hand(tuple(thrown), tuple(_surest(kept, count - len(thrown))), "too_many")
+
+    began_at = min(die.t for die in thrown) - THRESHOLDS.throw_seconds
+    laid = sorted(in_state(dice, State.LAID), key=lambda die: -die.t)[: count - len(thrown) - len(kept)]
+    late = [die for die in laid if die.t >= began_at and die.seen.arrival.way is not Way.PRESENT]
+    early = [die for die in laid if die not in late and not all_anew]
+    thrown, kept = thrown + late, kept + early
+    doubts = [*(die.doubt for die in thrown), *(die.doubt for die in kept if die.doubt == "knocked")]
+    doubts += ["set_down" if late or _put_in(thrown) else None, "kept" if early else None]
+
+    room = count - len(thrown) - len(kept)
+    away = [] if all_anew else sorted(in_state(dice, State.AWAY), key=lambda die: die.t)
+    lifted, why, wait_seconds = _kept_away(away, room, without(held, values(kept)), thrown)
+    if any(die.seen.hidden for die in kept):
+        wait_seconds = max(wait_seconds, THRESHOLDS.hidden_seconds)
+    doubt = next(filter(None, [*doubts, why]), None)
+    return Hand(tuple(thrown), (*kept, *lifted), doubt, room if why else 0, wait_seconds)
+
+
+def as_it_lies(dice: Dice, count: int, since: float) -> Dice | None:
+    """The hand with the dice that were laid in it, if it is whole. Dice that left before `since` may stay away."""
+    laid, lying = in_state(dice, State.LAID), in_state(dice, *IN_HAND)
+    # People saw which die was knocked over. If they turn another back than we asked for, ours was a thrown one.
+    turned_to = values(die for die in (*laid, *in_state(lying, State.COUNTED)) if die.t > since)
+    lying = [
+        Followed.arrived(State.LAID, die.seen) if die.state is State.KNOCKED and die.value in turned_to else die
+        for die in lying
+    ]
+    away = [die for die in in_state(dice, State.AWAY) if die.t <= since]
+    if len(lying) + len(laid) == count:
+        away = []
+    hand = (*lying, *laid, *away)
+    return hand if len(hand) == count and not any(die.seen.hidden for die in (*lying, *laid)) else None
+
+
+def is_row(dice: list[Followed]) -> bool:
+    """Whether the dice lie side by side in one straight line."""
+    places = [complex(die.seen.die.x, die.seen.die.y) for die in dice]
+    if len(places) < 2:
+        return False
+    side = sum(die.seen.die.size for die in dice) / len(dice)
+    first, last = max(((one, other) for one in places for other in places), key=lambda ends: abs(ends[0] - ends[1]))
+    along = sorted(
+        ((place - first) * abs(last - first) / (last - first) / side for place in places), key=lambda place: place.real
+    )
+    straight = max(place.imag for place in along) - min(place.imag for place in along) < THRESHOLDS.row_bend_sides
+    return straight and all(abs(other - one) < 1 + THRESHOLDS.row_gap_sides for one, other in pairwise(along))
+
+
+def _kept_away(
+    away: list[Followed], room: int, held: Values, thrown: list[Followed]
+) -> tuple[list[Followed], str | None, float]:
+    """Which of the dice that are out of view were kept, the doubt if that is a guess, and the time to wait.
+
+    Held dice were. Of the others, those that left last are the thrown ones, if a pause parts them from the rest.
+    """
+    if not room:
+        return [], None, 0
+    lifted: list[Followed] = []
+    others: list[Followed] = []
+    for die in away:
+        is_held = die.value in without(held, values(lifted))
+        (lifted if is_held else others).append(die)
+    if len(lifted) >= room:
+        return lifted[:room], "held" if len(lifted) > room else None, 0
+    kept, rest = others[: room - len(lifted)], others[room - len(lifted) :]
+    # Each sign of a pause counts: that the hand went out of view, and that time passed.
+    pauses = [
+        (later.visit > earlier.t) + (later.t - earlier.t > THRESHOLDS.scoop_seconds)
+        for earlier, later in pairwise(kept[-1:] + rest)
+    ]
+    together = max(die.t for die in thrown) - min(die.t for die in thrown) <= THRESHOLDS.throw_seconds
+    if kept and rest and rest[-1].t < min(die.t for die in thrown) and pauses[0] and (together or not any(pauses[1:])):
+        return lifted + kept, None, 0 if pauses[0] == 2 else THRESHOLDS.straggler_seconds
+    return lifted + kept, "which_kept", 0
+
+
+def _put_in(thrown: list[Followed]) -> bool:
+    """Whether a die has come from under a hand, apart from others that rolled."""
+    rolled_at = [die.t for die in thrown if die.seen.arrival.way in SEEN_ROLLING]
+    by_hand = [
+        die for die in thrown if die.seen.arrival.way in (Way.UNCOVERED, Way.PLACED) and not die.seen.arrival.knock
+    ]
+    return bool(rolled_at) and any(
+        min(abs(die.t - t) for t in rolled_at) > THRESHOLDS.together_seconds for die in by_hand
+    )
+
+
+def _without_hidden(kept: list[Followed], surplus: int) -> list[Followed]:
+    """A die that cannot be seen may have been taken."""
+    taken = [die for die in kept if die.seen.hidden][:surplus]
+    return [die for die in kept if die not in taken]
+
+
+def _surest(dice: list[Followed], room: int) -> list[Followed]:
+    return sorted(dice, key=lambda die: -die.seen.die.confidence)[:room]

@@ -1,0 +1,208 @@
+"""The one step from rest to rest: the best explanation is the answer, and a close second is a question."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from vision.events import Expectation, Offer, Status, Values
+from vision.tracking.accounting.account import Account, adopt, enter, inform, learn, unseen_ways
+from vision.tracking.accounting.costs import COSTS
+from vision.tracking.accounting.dice import IN_HAND, Dice, Followed, State, in_state, values
+from vision.tracking.accounting.hand import Hand, as_it_lies, is_row, throw_in
+from vision.tracking.accounting.weighing import Explanation, explain
+from vision.tracking.rest import NEVER, SEEN_ROLLING, Rest, Way
+from vision.tracking.thresholds import THRESHOLDS
+
+_GUESSED = ("which_kept", "held", "covered")
+"""Doubts about dice that were not seen, which their coming settles."""
+_WAS_IT_A_THROW = ("hidden", "unseen", "set_down")
+"""Doubts that only people can settle."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    """An event, without the picture's reading."""
+
+    kind: Literal["throw", "reread", "turned"]
+    dice: Values
+    kept: Values = ()
+    doubt: str | None = None
+
+
+def step(account: Account, rest: Rest, expect: Expectation) -> tuple[Account, list[Finding]]:
+    """Account for the dice at a rest. It may be the same rest as before, later or with another expectation."""
+    account = inform(account, expect, rest.t)
+    findings: list[Finding] = []
+    known = {die.seen.number for die in account.dice}
+    if any(departure.number not in known for departure in rest.departures):
+        account = account.settled_on(account.latest)  # A die has come and gone with no clear rest in between.
+    best, hand = _weigh(account, rest)
+    if best.lost and (last := _hand(account, account.latest)) and len(last.values) == account.count:
+        # Thrown dice are being picked up, so nothing more will be learnt of their throw.
+        account, findings = _report(
+            account, account.latest, last, min(gone.t for gone in rest.departures or account.departures) - 0.01
+        )
+        best, hand = _weigh(account, rest)
+
+    departures = (*account.departures, *rest.departures)
+    account = replace(account, latest=best.dice, departures=departures, arranged=account.arranged or best.moved)
+    awaited = account.awaited if rest.t - account.thrown_at < THRESHOLDS.entered_seconds else ()
+    if awaited and values(in_state(best.dice, State.THROWN, State.LAID)) == awaited:
+        return replace(enter(account, account.hand, rest.t), awaited=()), findings
+    if not rest.settled:
+        return account, findings
+    if all(_is_plain(die, rest.t) for die in best.dice):
+        account = account.settled_on(best.dice)
+    if hand:
+        account, more = _report(account, best.dice, hand, rest.t) if rest.t >= due_at(account, hand) else (account, [])
+    else:
+        account, more = _handled(account, rest)
+    return account, findings + more
+
+
+def next_step_at(account: Account, t: float) -> float | None:
+    """When, after `t`, time alone may change what the dice amount to."""
+    hand = _hand(account, account.latest)
+    times = (due_at(account, hand), hand.t + THRESHOLDS.missing_seconds) if hand else ()
+    return min((at for at in times if at > t), default=None)
+
+
+def due_at(account: Account, hand: Hand) -> float:
+    """When to report the throw. One that lacks dice waits for them, and for ever if they have plainly been dropped."""
+    if not hand.missing:
+        return hand.t + hand.wait_seconds
+    if hand.doubt == "held":
+        return hand.t + THRESHOLDS.missing_seconds
+    stacked = hand.missing == 1 and (hand.doubt == "covered" or in_state(hand.kept, State.KNOCKED))
+    if stacked or (len(hand.values) == account.count and not in_state(hand.kept, *IN_HAND)):
+        return hand.t + (THRESHOLDS.ask_seconds if hand.missing == 1 else THRESHOLDS.missing_seconds)
+    return -NEVER
+
+
+def status(account: Account, rest: Rest) -> Status:
+    """What the screen may say about the dice."""
+    dice, count, all_anew = account.latest, account.count, account.expect.all_anew
+    hand, lying = _hand(account, dice), in_state(dice, *IN_HAND)
+    return Status(
+        missing=hand.missing if hand and rest.t >= hand.t + THRESHOLDS.missing_seconds else 0,
+        turn_back=() if all_anew else values(in_state(dice, State.KNOCKED)),
+        uncounted=_offer(account, hand),
+        row=account.arranged and not (all_anew or hand or rest.hand) and len(lying) == count and is_row(lying),
+        outside=sum(
+            die.seen.outside and die.seen.arrival.way is Way.ROLLED and die.t > account.thrown_at
+            for die in in_state(dice, State.IDLE)
+        ),
+    )
+
+
+def _is_plain(die: Followed, t: float) -> bool:
+    """Whether no later rest could give the die another meaning."""
+    if die.state is State.AWAY:
+        return True
+    lain = t - die.seen.arrival.t > THRESHOLDS.throw_seconds
+    return lain and not die.seen.hidden and die.state not in (State.THROWN, State.LAID)
+
+
+def _weigh(account: Account, rest: Rest) -> tuple[Explanation, Hand | None]:
+    """The best explanation and its throw. If a close second gives another hand, the throw is in doubt."""
+    rest = replace(rest, departures=(*account.departures, *rest.departures))
+    explanations = explain(account.dice, rest, account.count, account.habits, all_anew=account.expect.all_anew)
+    close = [one for one in explanations if one.cost < explanations[0].cost + COSTS.close]
+    hands = [_hand(account, one.dice) for one in close]
+    whole = [index for index, hand in enumerate(hands) if hand and not hand.missing]
+    index = whole[0] if whole else 0
+    best, hand = close[index], hands[index]
+    if not hand:
+        return best, None
+    if None in hands:
+        doubt = _no_roll_doubt(hand)
+    elif any(other and other.missing == hand.missing and other.values != hand.values for other in hands):
+        doubt = "knocked"
+    elif index:
+        doubt = "unclear"
+    else:
+        return best, hand
+    dice = tuple(replace(die, doubt=die.doubt or doubt) if die in hand.thrown else die for die in best.dice)
+    return replace(best, dice=dice), _hand(account, dice)
+
+
+def _no_roll_doubt(hand: Hand) -> str:
+    return "unseen" if any(die.seen.arrival.way in (Way.UNSEEN, *SEEN_ROLLING) for die in hand.thrown) else "hidden"
+
+
+def _hand(account: Account, dice: Dice) -> Hand | None:
+    return throw_in(dice, account.count, account.expect.held, all_anew=account.expect.all_anew)
+
+
+def _report(account: Account, dice: Dice, hand: Hand, t: float) -> tuple[Account, list[Finding]]:
+    """The throw's dice become the hand."""
+    if len(hand.values) < account.count:  # One lies under another, and may show anything.
+        hand = replace(hand, kept=(*hand.kept, Followed(State.AWAY, hand.thrown[0].value, t=t)))
+    chosen = (*hand.thrown, *hand.kept)
+    # A die that comes while none has left since a throw whose dice were guessed at is the rest of that throw.
+    late = account.question in _GUESSED and all(die.t <= account.thrown_at for die in in_state(dice, State.AWAY))
+    spare = State.LAID if hand.doubt == "too_many" else State.IDLE
+    counted = [die if die.state in (State.KNOCKED, State.AWAY) else die.put(State.COUNTED) for die in chosen]
+    counted = [die if index < len(hand.thrown) else replace(die, doubt=None) for index, die in enumerate(counted)]
+    others = [
+        die.put(State.IDLE if die.state is State.IDLE else spare)
+        for die in dice
+        if die not in chosen and die.state is not State.AWAY
+    ]
+    account = replace(
+        account.with_hand(hand.values).settled_on((*counted, *others)),
+        thrown_at=t,
+        awaited=(),
+        ways=unseen_ways(hand.thrown),
+        question=hand.doubt,
+        arranged=False,
+    )
+    if not hand.doubt:
+        account = learn(account, account.ways, thrown=True)
+    if (late and not account.expect.all_anew) or (late and len(hand.thrown) < account.count):
+        return account, [Finding("turned" if any(die.seen.doubt for die in hand.thrown) else "reread", hand.values)]
+    return account, [
+        Finding("throw", hand.values, values(in_state(hand.kept, *IN_HAND, State.AWAY, State.LAID)), hand.doubt)
+    ]
+
+
+def _handled(account: Account, rest: Rest) -> tuple[Account, list[Finding]]:
+    """With nothing thrown, the dice may still have been nudged flat or turned."""
+    lying = as_it_lies(account.latest, account.count, account.thrown_at)
+    if not account.hand and not account.expect.all_anew and (hand := account.expect.hand or (lying and values(lying))):
+        return adopt(account, hand, rest.t, (), spare=State.IDLE), []
+    if not lying or rest.hand or not account.hand:
+        return account, []
+    hand, question = values(lying), account.question
+    if question and question not in _WAS_IT_A_THROW and _answers(account, lying):
+        account = adopt(account, hand, rest.t, (), spare=State.IDLE)
+        return account, [Finding("reread", hand)]
+    if hand != account.told and (question or not account.expect.all_anew):
+        return replace(account, told=hand), [Finding("turned", hand)]
+    return account, []
+
+
+def _answers(account: Account, lying: Dice) -> bool:
+    """Whether the dice now show the answer: the one in doubt was moved or reads surely, or the odd one has gone."""
+    if account.question in _GUESSED and in_state(lying, State.AWAY):
+        return False
+    if account.question == "knocked":
+        return not in_state(lying, State.KNOCKED) and any(die.t > account.thrown_at for die in lying)
+    if account.question == "kept":
+        return any(die.t > account.thrown_at for die in lying)
+    return not any(die.doubt for die in lying)
+
+
+def _offer(account: Account, hand: Hand | None) -> Offer | None:
+    dice, count = account.latest, account.count
+    if hand and not hand.missing:
+        return None  # It is about to be reported.
+    if hand and len(hand.values) == count:
+        return Offer(hand.values, values(hand.kept), in_view=False)
+    if account.expect.all_anew or not account.hand:
+        new = in_state(dice, State.THROWN, State.LAID)
+        lying = new if len(new) == count or not hand else [*new, *in_state(dice, *IN_HAND)]
+        return Offer(tuple(sorted(die.face for die in lying)), ()) if len(lying) == count else None
+    whole = as_it_lies(dice, count, account.thrown_at)
+    if whole and values(whole) != account.hand:
+        return Offer(values(whole), values(in_state(whole, *IN_HAND, State.AWAY)))
+    return None

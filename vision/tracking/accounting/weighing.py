@@ -1,0 +1,248 @@
+"""Weighs the ways in which the dice of one rest could have become those of the next."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import compress, islice
+from operator import not_
+from typing import NamedTuple
+
+from vision.tracking.accounting.costs import COSTS, Row
+from vision.tracking.accounting.dice import IN_HAND, Dice, Followed, State, in_state
+from vision.tracking.rest import SEEN_ROLLING, Departure, Rest, Sighting, Way, apart
+from vision.tracking.thresholds import THRESHOLDS
+
+Habits = Mapping[Way, bool]
+"""Whether dice that come in a way were thrown, as people last said."""
+
+_BEAM = 40  # So many of the cheapest part-explanations are carried from one die to the next.
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """`moved` says that a die of the hand was put in another place, and `lost` that a thrown one was taken."""
+
+    cost: float
+    dice: Dice
+    moved: bool = False
+    lost: bool = False
+
+
+class _Option(NamedTuple):
+    """What one new die may be. `source` is the index of the die that it was before, if it is known."""
+
+    cost: float
+    die: Followed
+    source: int | None = None
+
+
+def explain(dice: Dice, rest: Rest, count: int, habits: Habits, *, all_anew: bool) -> list[Explanation]:
+    """The likeliest explanations, the best first."""
+    return _Weighing(dice, rest, count, habits, all_anew).explanations()
+
+
+class _Weighing:
+    def __init__(self, dice: Dice, rest: Rest, count: int, habits: Habits, all_anew: bool) -> None:
+        self._count, self._habits, self._t = count, habits, rest.t
+        self._all_anew = all_anew or not in_state(dice, *IN_HAND, State.AWAY)
+        self._shift = rest.shift
+        now = {seen.number: seen for seen in rest.dice}
+        self._departures = {departure.number: departure for departure in rest.departures}
+        known = {die.seen.number for die in dice}
+        self._new = [seen for seen in rest.dice if seen.number not in known]
+        self._stayed: list[Followed] = []
+        self._sources: list[Followed] = []
+        for die in dice:
+            seen = now.get(die.seen.number) if die.state is not State.AWAY else None
+            (self._stayed if seen and not seen.hidden else self._sources).append(
+                _read_again(die, seen) if seen else die
+            )
+        came = [*self._new, *(die.seen for die in in_state(self._stayed, State.THROWN))]
+        self._rolled_at = [seen.arrival.t for seen in came if seen.arrival.way is Way.ROLLED]
+
+    def explanations(self) -> list[Explanation]:
+        beam: list[tuple[float, tuple[_Option, ...]]] = [(0, ())]
+        for seen in self._new:
+            options = sorted(self._options(seen), key=lambda option: option.cost)
+            grown: dict[object, tuple[float, tuple[_Option, ...]]] = {}
+            for cost, chosen in beam:
+                used = frozenset(option.source for option in chosen)
+                for option in options:
+                    if option.source is None or option.source not in used:
+                        # Alike dice that have only changed places make no other explanation.
+                        key = (used | {option.source}, *((one.die.state, one.die.value) for one in (*chosen, option)))
+                        if key not in grown or cost + option.cost < grown[key][0]:
+                            grown[key] = (cost + option.cost, (*chosen, option))
+            # A throw has costs that are added last, so those with none must not be crowded out.
+            ranked = sorted(grown.values(), key=lambda entry: entry[0])
+            throws = [any(option.die.state is State.THROWN for option in chosen) for _, chosen in ranked]
+            beam = [*islice(compress(ranked, throws), _BEAM), *islice(compress(ranked, map(not_, throws)), _BEAM // 4)]
+        return sorted((self._whole(*entry) for entry in beam), key=lambda explanation: explanation.cost)
+
+    def _options(self, seen: Sighting) -> Iterator[_Option]:
+        row = self._row(seen)
+        if seen.outside:
+            yield _Option(min(row.thrown, row.laid) + 1, Followed.arrived(State.IDLE, seen))
+        else:
+            yield _Option(self._thrown_cost(seen, row), Followed.arrived(State.THROWN, seen))
+            yield self._laid(seen, row)
+        if seen.doubt:
+            cost = COSTS.no_die if seen.doubt in ("maybe_die", "unreadable") else COSTS.poor_die
+            yield _Option(cost, Followed.arrived(State.IDLE, seen))
+        for index, die in enumerate(self._sources):
+            if not (die.seen.hidden or self._had_left(die, seen)):
+                continue
+            ways = [*self._moved(die, seen, row), *self._struck(die, seen)]
+            # Explaining where a die went saves what it would cost for it just to be gone.
+            extra = COSTS.other_colour * _unlike(die.seen, seen) - self._gone_cost(die)
+            yield from (_Option(cost + extra, after, index) for cost, after in ways)
+
+    def _row(self, seen: Sighting) -> Row:
+        way = seen.arrival.way
+        if way not in (*SEEN_ROLLING, Way.PRESENT):
+            if any(abs(t - seen.arrival.t) <= THRESHOLDS.together_seconds for t in self._rolled_at):
+                return COSTS.ways[Way.GLIMPSED]
+            if self._habits.get(way) and way in COSTS.habits:
+                return COSTS.habits[way]
+        return COSTS.ways[way]
+
+    def _thrown_cost(self, seen: Sighting, row: Row) -> float:
+        return min(row.thrown, COSTS.felt) if seen.arrival.knock and seen.arrival.way is not Way.PRESENT else row.thrown
+
+    def _laid(self, seen: Sighting, row: Row) -> _Option:
+        """A die that comes while the whole hand lies there is some other die."""
+        near = COSTS.near * any(self._distance(die, seen) < THRESHOLDS.near_sides for die in self._just_left())
+        if self._all_anew:
+            return _Option(row.laid + near, Followed.arrived(State.LAID, seen))
+        if any(die.state is not State.IDLE and (die.seen.hidden or self._had_left(die, seen)) for die in self._sources):
+            return _Option(row.turned + near, Followed.arrived(State.LAID, seen))
+        return _Option(row.laid, Followed.arrived(State.IDLE, seen))
+
+    def _moved(self, die: Followed, seen: Sighting, row: Row) -> Iterator[tuple[float, Followed]]:
+        """By a hand, within the tray or by way of somewhere else."""
+        same = seen.die.value in (die.value, die.face)
+        near = die.state is not State.AWAY and self._distance(die, seen) < THRESHOLDS.near_sides
+        cost = row.put_back + self._gone_cost(die) + COSTS.from_hiding * die.seen.hidden * (die.state is not State.AWAY)
+        cost += COSTS.near if near else COSTS.one_of_many * math.log(len(self._sources))
+        if same and self._distance(die, seen) < THRESHOLDS.same_spot_sides:
+            cost = row.put_back + COSTS.same_spot
+        elif self._all_anew and die.state in (State.AWAY, *IN_HAND) and not die.doubt:
+            if die.state is State.AWAY:
+                return
+            # Between two turns nobody minds which way up the dice are put back, so the same value says little.
+            cost = max(cost, row.laid - 0.1 + COSTS.near * near)
+        if same:
+            yield cost, _followed(die, seen, State.COUNTED if die.state is State.AWAY else die.state)
+        elif die.doubt or (seen.doubt and near):
+            state = State.COUNTED if die.state in (State.AWAY, State.KNOCKED) else die.state
+            yield cost + COSTS.nudged, Followed.arrived(state, seen) if die.doubt else _followed(die, seen, state)
+
+    def _struck(self, die: Followed, seen: Sighting) -> Iterator[tuple[float, Followed]]:
+        """By another die or a bump, or it had not come to rest yet."""
+        departure = self._departure(die)
+        if not departure or (
+            seen.arrival.t > departure.t + THRESHOLDS.throw_seconds and seen.arrival.way is not Way.PRESENT
+        ):
+            return
+        cost = COSTS.struck + COSTS.struck_a_side * self._distance(die, seen)
+        cost += {True: COSTS.despite_hand, None: COSTS.maybe_hand, False: 0}[departure.hand]
+        if seen.die.value in (die.value, die.face):
+            yield cost, _followed(die, seen, die.state)
+        elif die.state in IN_HAND and not die.doubt:
+            cost += COSTS.tipped + COSTS.tipped_a_side * self._distance(die, seen)
+            yield cost, _followed(die, seen, State.KNOCKED)
+        else:
+            yield cost + COSTS.nudged, Followed.arrived(die.state, seen)
+
+    def _whole(self, cost: float, chosen: Sequence[_Option]) -> Explanation:
+        """Add what became of the dice that left, and the costs that fall on all the dice together."""
+        used = {option.source for option in chosen}
+        unused = [die for index, die in enumerate(self._sources) if index not in used]
+        dice = [*self._stayed, *(option.die for option in chosen), *filter(None, map(self._after_leaving, unused))]
+        thrown, kept = in_state(dice, State.THROWN), [die for die in in_state(dice, *IN_HAND) if not die.seen.hidden]
+        if not thrown:  # Then nothing can have knocked a die over: it fell, or was turned.
+            fell = [
+                o.die
+                for o in chosen
+                if o.die.state is State.KNOCKED and self._sources[o.source or 0].state is State.COUNTED
+            ]
+            dice = [Followed.arrived(State.LAID, die.seen) if die in fell else die for die in dice]
+            dice += [Followed(State.AWAY, die.value, t=self._t) for die in fell]
+        elif any(option.die.state is State.THROWN and option.source is None for option in chosen):
+            there = len(thrown) + (0 if self._all_anew or len(kept) == len(thrown) == self._count else len(kept))
+            cost += COSTS.too_many * max(0, there - self._count) + COSTS.incomplete * (there < self._count)
+            if left_at := [self._left_at(die) for die in unused if die.state is not State.IDLE]:
+                weak = (die for die in thrown if die.doubt or die.seen.arrival.way is not Way.ROLLED)
+                cost += COSTS.not_away * sum(die.t - min(left_at) < THRESHOLDS.away_seconds for die in weak)
+            if not any(die.seen.arrival.way in SEEN_ROLLING or die.seen.arrival.knock for die in thrown):
+                habits = {self._habits.get(die.seen.arrival.way) for die in thrown}
+                cost += 0 if True in habits else COSTS.no_roll + COSTS.against_habit * (False in habits)
+        moved = any(
+            o.source is not None
+            and o.die.state in IN_HAND
+            and o.die.seen.arrival.way not in (Way.ROLLED, Way.PRESENT, Way.UNSEEN)
+            for o in chosen
+        )
+        lost = any(map(self._was_taken, in_state(unused, State.THROWN)))
+        return Explanation(cost, tuple(dice), moved, lost)
+
+    def _after_leaving(self, die: Followed) -> Followed | None:
+        departure = self._departure(die)
+        if not departure:
+            return die
+        return replace(die, state=State.AWAY, t=departure.t, visit=departure.visit) if die.state in IN_HAND else None
+
+    def _was_taken(self, die: Followed) -> bool:
+        """A die that is gone at once, with no hand seen, may only have been frozen in the picture."""
+        departure = self._departure(die)
+        if departure and departure.hand is None:
+            return departure.t - die.t > THRESHOLDS.freeze_seconds
+        return bool(departure and departure.hand)
+
+    def _departure(self, die: Followed) -> Departure | None:
+        return None if die.state is State.AWAY else self._departures.get(die.seen.number)
+
+    def _just_left(self) -> list[Followed]:
+        return [die for die in self._sources if self._departure(die)]
+
+    def _left_at(self, die: Followed) -> float:
+        departure = self._departure(die)
+        return departure.t if departure else die.t if die.state is State.AWAY else self._t
+
+    def _had_left(self, die: Followed, seen: Sighting) -> bool:
+        return self._left_at(die) <= seen.arrival.t + THRESHOLDS.rest_seconds
+
+    def _gone_cost(self, die: Followed) -> float:
+        departure = self._departure(die)
+        if not departure or (die.state is State.IDLE and die.doubt):
+            return 0
+        return {True: 0, None: COSTS.maybe_hand, False: COSTS.no_hand}[departure.hand]
+
+    def _distance(self, die: Followed, seen: Sighting) -> float:
+        was, (x, y) = die.seen.die, self._shift
+        return min(apart(was, seen.die), apart(replace(was, x=was.x + x, y=was.y + y), seen.die))
+
+
+def _read_again(die: Followed, seen: Sighting) -> Followed:
+    """It has not moved, but the reader may have made up its mind."""
+    value = (
+        seen.die.value
+        if seen.die.value != die.face and die.value == die.face and (die.doubt or die.state is State.THROWN)
+        else die.value
+    )
+    doubt = seen.doubt if die.doubt == die.seen.doubt and (die.doubt or die.state is State.THROWN) else die.doubt
+    return replace(die, seen=seen, value=value, doubt=doubt)
+
+
+def _followed(die: Followed, seen: Sighting, state: State) -> Followed:
+    """The same die in a new place. Two unclear readings that agree settle it."""
+    if state is State.KNOCKED and seen.die.value == die.value:
+        state = State.COUNTED
+    doubt = seen.doubt if die.doubt and (seen.doubt != "unclear" or seen.die.value != die.face) else None
+    return replace(die, state=state, seen=seen, doubt=doubt, t=die.t if die.state is State.THROWN else seen.arrival.t)
+
+
+def _unlike(one: Sighting, other: Sighting) -> float:
+    """How far two dice differ in colour beyond what the light does, from 0 to 1."""
+    apart_by = sum(abs(a - b) for a, b in zip(one.colour, other.colour, strict=False))
+    return max(0, apart_by / (sum(one.colour) + sum(other.colour) + 150) - 0.2)

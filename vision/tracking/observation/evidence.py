@@ -1,0 +1,191 @@
+"""Looks back through the frames, once the dice rest, for how each came to its place or left it.
+
+With hindsight the tray is known both before and after, so whatever a frame shows besides was on its way.
+"""
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise, takewhile
+
+import cv2
+import numpy as np
+
+from vision.colours import Palette
+from vision.reading import Die, Image
+from vision.tracking.observation.foreground import Foreground
+from vision.tracking.observation.motion import Moment, Motion
+from vision.tracking.observation.spot import Spot
+from vision.tracking.observation.thumbnails import Reference, grow, likenesses, matters
+from vision.tracking.rest import Arrival, Departure, Way
+from vision.tracking.thresholds import THRESHOLDS
+
+
+class LookBack:
+    """`known` are the tray before, the tray now and its cloth."""
+
+    def __init__(self, motion: Motion, known: Sequence[Reference], dice: Palette, knocks: Iterable[float]) -> None:
+        self._motion, self._known, self._dice, self._knocks = motion, known, dice, list(knocks)
+        self._history = list(motion.history)
+        self._foregrounds: dict[Moment, Foreground] = {}
+
+    def for_colours(self, dice: Palette) -> "LookBack":
+        return LookBack(self._motion, self._known, dice, self._knocks)
+
+    def still_shows(self, spot: Spot) -> bool:
+        """Whether the latest frame that moved shows the die as it was."""
+        return self._shows(spot.die, spot.patch, self._history[-1:])[0]
+
+    def has_lain(self, die: Die) -> bool:
+        """Whether the die has rested, though a shadow or a hand may have moved over its place."""
+        moments = self._since(self._motion.t - THRESHOLDS.rest_seconds)
+        return all(self._shows(die, self._motion.patch(die, self._motion.thumbnail), moments, THRESHOLDS.unmoved_patch))
+
+    def is_bare(self, die: Die) -> bool:
+        return self._bare(die, self._history[-1])
+
+    def departure(self, spot: Spot) -> Departure:
+        """How the die has left its place."""
+        number, die, patch, moments = spot.sighting.number, spot.die, spot.patch, self._since(spot.seen_at)
+        there = [True, *self._shows(die, patch, moments[1:])]
+        # If the place looks the same again now, that is another die.
+        end = max((index for index, shows in enumerate(there) if not shows), default=None)
+        if end is None:
+            return Departure(number, moments[-1].after, None)
+        going = moments[max(index for index in range(end) if there[index]) + 1 :]
+        soon = [moment for moment in going if moment.t - going[0].t <= THRESHOLDS.rest_seconds]
+        if self._front(going[0]).upset:
+            return Departure(number, going[0].t, None)
+        if self._touched(die, going[0]) and (len(soon) == 1 or any(self._covered(die, moment) for moment in soon)):
+            visit = takewhile(
+                lambda moment: self._front(moment).busy, reversed(self._history[: self._history.index(going[0])])
+            )
+            return Departure(number, going[0].t, True, min((moment.t for moment in visit), default=going[0].t))
+        touched = (self._touched(die, moment) for moment in soon)
+        return Departure(number, going[0].t, None if going[0].late or going[0].thawed or any(touched) else False)
+
+    def was_bare(self, spot: Spot) -> bool:
+        """Whether the place was seen empty, with no hand near, so that the die there now has come anew."""
+        die, patch, moments = spot.die, spot.patch, self._since(spot.seen_at)[1:]
+        away = [moment for moment, shows in zip(moments, self._shows(die, patch, moments), strict=True) if not shows]
+        return len(away) >= 2 and sum(self._bare(die, moment) for moment in away) >= 2
+
+    def arrival(self, die: Die, since: float) -> Arrival:
+        """How the die came to lie as it does, at some time after `since`."""
+        moments = self._since(since)
+        there = self._shows(die, self._motion.patch(die, self._motion.thumbnail), moments)
+        index = len(moments) - 1
+        for earlier in reversed(range(index)):
+            if there[earlier]:
+                index = earlier
+            elif self._bare(die, moments[earlier]):
+                break
+        if index == 0 or moments[index].relit:
+            return Arrival(Way.PRESENT, moments[-1].t)
+        first, before = moments[index], self._history[: self._history.index(moments[index])]
+        way, began = self._way(die, first, before)
+        knock = any(began - THRESHOLDS.knock_seconds < knock <= first.t + 0.15 for knock in self._knocks)
+        return Arrival(way, first.t, knock)
+
+    def stopped_dead(self, dice: Sequence[Die]) -> bool:
+        """Whether the last frame that moved put these dice on bare cloth. A real die slows down first."""
+        last = self._history[-1]
+        if len(self._history) < 2 or last.late:
+            return False
+        before = self._history[-2]
+        return any(self._bare(die, before) and not self._touched(die, before) for die in dice)
+
+    def _way(self, die: Die, first: Moment, before: list[Moment]) -> tuple[Way, float]:
+        """And the time at which the die may have come down."""
+        roll = [moment for moment in before if first.after - moment.t <= THRESHOLDS.roll_seconds] or before[-1:]
+        last = before[-1]
+        if self._front(first).upset or self._front(last).upset:
+            return Way.UNSEEN, first.after
+        touched = self._touched(die, last)
+        free = [self._free_reach(die, moment, first.t, any_colour=not touched) for moment in roll]
+        frames, far = sum(distance > 0 for distance in free), max(free) > THRESHOLDS.near_sides
+        if frames >= 2 and far and not touched:
+            return Way.ROLLED, first.after
+        covered = list(takewhile(lambda moment: self._touched(die, moment), reversed(before)))
+        if self._stood(die, [first, *covered], wholly=True) >= THRESHOLDS.cup_seconds:
+            return Way.CUPPED, covered[-1].t
+        if far and frames >= (2 if touched else 1):
+            return Way.GLIMPSED, first.after
+        if first.t - first.after > THRESHOLDS.blind_seconds:
+            return Way.UNSEEN, first.after
+        if not (touched or (len(roll) > 1 and self._covered(die, roll[-2]))):
+            # With no hand near, it must have rolled, unless the picture stood still while a hand came and went.
+            return (
+                Way.UNSEEN if first.thawed or first.t - last.t > THRESHOLDS.blind_seconds else Way.GLIMPSED,
+                first.after,
+            )
+        if self._shook([moment for moment in before if first.t - moment.t <= THRESHOLDS.shake_seconds]):
+            return Way.SHAKEN, first.after
+        paused = self._stood(die, [first, *(moment for moment in covered if moment in roll)], wholly=False)
+        return Way.PLACED if paused else Way.UNCOVERED, first.after
+
+    def _free_reach(self, die: Die, moment: Moment, rested_at: float, *, any_colour: bool) -> float:
+        """How far from the place something like a die moved clear of any hand, in die sides. 0 if nothing did."""
+        front, side = self._front(moment), die.size * self._motion.scale
+        free = (front.changes if any_colour else front.like_dice) & grow(moment.moved, 0.3 * side)
+        if not matters(free):
+            return 0
+        free &= ~front.hand
+        rows, columns = np.nonzero(free)
+        x, y = self._motion.centre(die)
+        distances = np.hypot(columns - x, rows - y) / side
+        near = distances[distances < 1.2 + 40 * (rested_at - moment.t)]
+        return float(np.median(near)) if len(near) >= max(THRESHOLDS.speck_pixels, 0.08 * side**2) else 0
+
+    def _stood(self, die: Die, covered: list[Moment], *, wholly: bool) -> float:
+        """The longest time for which the cover over the place kept still. The moments are latest first."""
+        box, longest, until = self._motion.box(die, 2), 0.0, covered[0].after
+        for moment in covered[1:]:
+            hand = self._front(moment).hand
+            if hand[self._motion.box(die, 1)].mean() > 0.9 * 255 if wholly else self._covered(die, moment):
+                longest = max(longest, until - moment.t)
+            if moment.moved[box].mean() > 0.06 * 255:
+                until = moment.after
+        return longest
+
+    def _shook(self, moments: list[Moment]) -> bool:
+        """Whether the hand went to and fro while it stayed wholly in view."""
+        if len(moments) < 2 * THRESHOLDS.shake_turns:
+            return False
+        shapes = [cv2.moments(self._front(moment).changes, binaryImage=True) for moment in moments]
+        least = max(1, 0.75 * max(shape["m00"] for shape in shapes))
+        centres = [
+            complex(shape["m10"], shape["m01"]) / shape["m00"] if shape["m00"] >= least else None for shape in shapes
+        ]
+        turns, heading = 0, 0j
+        for one, other in pairwise(centres):
+            if one is None or other is None:
+                heading = 0j
+            elif abs(other - one) > 0.1 * self._motion.die_px:
+                turns += ((other - one) * heading.conjugate()).real < 0
+                heading = other - one
+        return turns >= THRESHOLDS.shake_turns
+
+    def _since(self, t: float) -> list[Moment]:
+        """The moment that still held at time `t`, and all later ones."""
+        later = sum(moment.t > t for moment in self._history)
+        return self._history[-later - 1 :]
+
+    def _shows(
+        self, die: Die, patch: Image, moments: Sequence[Moment], least: float = THRESHOLDS.same_patch
+    ) -> list[bool]:
+        around = [self._motion.patch(die, moment.thumbnail, 1) for moment in moments]
+        return [fit > least for fit in likenesses(around, patch)]
+
+    def _bare(self, die: Die, moment: Moment) -> bool:
+        box = self._motion.box(die, 0.4)
+        return bool(self._known[-1].changes(self._front(moment).thumbnail, box).mean() < 0.15 * 255)
+
+    def _covered(self, die: Die, moment: Moment) -> bool:
+        return bool(self._front(moment).hand[self._motion.box(die, 0.5)].mean() > 0.4 * 255)
+
+    def _touched(self, die: Die, moment: Moment) -> bool:
+        return bool(self._front(moment).hand[self._motion.box(die, THRESHOLDS.reach_sides)].any())
+
+    def _front(self, moment: Moment) -> Foreground:
+        if moment not in self._foregrounds:
+            self._foregrounds[moment] = Foreground(moment.thumbnail, self._known, self._motion.die_px, self._dice)
+        return self._foregrounds[moment]

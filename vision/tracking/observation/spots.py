@@ -1,0 +1,128 @@
+"""The dice that lie in view: which are still in their places at a rest, which have gone, and which are new."""
+
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from vision.colours import Palette, body_colours
+from vision.events import Region
+from vision.reading import Die, Image, Mask
+from vision.tracking.observation.background import Background
+from vision.tracking.observation.evidence import LookBack
+from vision.tracking.observation.motion import Motion
+from vision.tracking.observation.spot import Spot
+from vision.tracking.observation.tray_reader import Found
+from vision.tracking.rest import NEVER, SEEN_ROLLING, Arrival, Departure, Sighting, Way, apart
+from vision.tracking.thresholds import THRESHOLDS
+
+_BY_HAND = (Way.UNCOVERED, Way.PLACED)
+
+
+class Spots:
+    def __init__(self, motion: Motion, background: Background, region: Region | None) -> None:
+        self._motion, self._background, self._region = motion, background, region
+        self._spots: list[Spot] = []
+        self._numbers = itertools.count()
+
+    def __iter__(self) -> Iterator[Spot]:
+        return iter(self._spots)
+
+    @property
+    def sightings(self) -> tuple[Sighting, ...]:
+        return tuple(spot.sighting for spot in self._spots)
+
+    def start(self, found: Iterable[Found], image: Image) -> None:
+        """These lie in the first frame."""
+        self._spots = [self._spot(die, doubt, Arrival(Way.PRESENT, self._motion.t), image) for die, doubt in found]
+        for spot in self._spots:
+            spot.checked = True
+
+    def elsewhere(self, dice: Iterable[Die] = ()) -> Mask:
+        """Everywhere but at the spots and at these dice."""
+        mask = np.full(self._motion.thumbnail.shape[:2], 255, np.uint8)
+        for die in [*dice, *(spot.die for spot in self._spots)]:
+            mask[self._motion.box(die, 1)] = 0
+        return mask
+
+    def one_is_replaced(self, image: Image, hidden: Mask) -> bool:
+        """Whether another die may lie just where one lay. Its pips hardly show in a thumbnail."""
+        motion, background = self._motion, self._background
+        look = LookBack(motion, (background.scene, background.cloth), background.dice, ())
+        return any(
+            not (hidden[motion.box(spot.die, THRESHOLDS.at_hand_sides)].any() or look.is_bare(spot.die))
+            and (not spot.unchanged(image) or look.was_bare(spot))
+            for spot in self._spots
+            if motion.stirred_at(spot.die) > spot.seen_at
+        )
+
+    def update(
+        self, found: list[Found], unread: Sequence[Die], image: Image, look: LookBack, *, hand: Mask, hidden: Mask
+    ) -> tuple[list[Spot], tuple[Departure, ...]]:
+        """Take in a reading, and give the new spots and the departures. `unread` are places that may hold a die."""
+        found = list(found)
+        staying = [spot for spot in self._spots if self._stays(spot, found, image, hidden, look)]
+        gone = [(spot.die, look.departure(spot)) for spot in self._spots if spot not in staying]
+        new = []
+        for die, doubt in found:
+            replaced = [departure.t for old, departure in gone if apart(old, die) < THRESHOLDS.other_face_sides]
+            if arrival := self._arrival(die, doubt, max(replaced, default=NEVER), hand, look):
+                new.append(self._spot(die, doubt, arrival, image))
+        for place in unread:
+            arrival = look.for_colours(Palette(body_colours(image, [place]))).arrival(place, NEVER)
+            if arrival.way is Way.ROLLED:
+                new.append(self._spot(place, "unreadable", arrival, image))
+        _mark_heap(new)
+        self._spots = staying + new
+        return new, tuple(departure for _, departure in gone)
+
+    def _stays(self, spot: Spot, found: list[Found], image: Image, hidden: Mask, look: LookBack) -> bool:
+        """If so, its reading is taken out of `found`."""
+        motion, die = self._motion, spot.die
+        untouched = motion.stirred_at(die) <= spot.seen_at
+        if not untouched and look.was_bare(spot):
+            return False
+        reach = THRESHOLDS.other_face_sides if spot.sighting.doubt else THRESHOLDS.same_place_sides
+        here = min(
+            (one for one in found if apart(one[0], die) < reach), key=lambda one: apart(one[0], die), default=None
+        )
+        if spot.is_read_as(here) or spot.unchanged(image) or (untouched and (here or look.still_shows(spot))):
+            if here:
+                spot.read_again(*here)
+            clearly = not hidden[motion.box(die, 0.6)].any()
+            spot.see(image, motion.patch(die, motion.thumbnail), motion.t, clearly=clearly)
+        elif hidden[motion.box(die, 0.3 if look.is_bare(die) else THRESHOLDS.at_hand_sides)].any():
+            spot.hide()
+        else:
+            return False
+        if here:
+            found.remove(here)
+        return True
+
+    def _arrival(self, die: Die, doubt: str | None, replaced_at: float, hand: Mask, look: LookBack) -> Arrival | None:
+        """How a die that is no spot yet has come. None if it is no die, or does not lie on the cloth yet."""
+        motion = self._motion
+        if motion.t - motion.stirred_at(die) < THRESHOLDS.rest_seconds and not (hand.any() and look.has_lain(die)):
+            return None
+        plain = not doubt and die.confidence >= THRESHOLDS.plain_die
+        if not plain and replaced_at == NEVER and self._background.is_cloth(die):
+            return None
+        arrival = look.arrival(die, replaced_at)
+        may_be_held = doubt or arrival.way not in SEEN_ROLLING
+        return None if may_be_held and hand[motion.box(die, THRESHOLDS.at_hand_sides)].any() else arrival
+
+    def _spot(self, die: Die, doubt: str | None, arrival: Arrival, image: Image) -> Spot:
+        colour = tuple(int(level) for level in body_colours(image, [die])[0])
+        outside = self._region is not None and not self._region.holds(die.x / image.shape[1], die.y / image.shape[0])
+        sighting = Sighting(next(self._numbers), die, arrival, colour, doubt, outside)
+        return Spot(sighting, image, self._motion.patch(die, self._motion.thumbnail), self._motion.t)
+
+
+def _mark_heap(spots: list[Spot]) -> None:
+    """Mark the dice that came out from under one cover."""
+    times = [spot.sighting.arrival.t for spot in spots if spot.sighting.arrival.way in (*_BY_HAND, Way.CUPPED)]
+    for spot in spots:
+        arrival = spot.sighting.arrival
+        if arrival.way in _BY_HAND and sum(abs(t - arrival.t) <= THRESHOLDS.heap_seconds for t in times) > 1:
+            spot.sighting = replace(spot.sighting, arrival=replace(arrival, way=Way.HEAPED))

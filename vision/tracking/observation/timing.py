@@ -1,0 +1,126 @@
+"""When a rest is due, and when it has settled."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from vision.reading import Die, Image, Mask
+from vision.tracking.observation.background import Background
+from vision.tracking.observation.foreground import Foreground
+from vision.tracking.observation.motion import Motion
+from vision.tracking.observation.spot import Spot, rocks
+from vision.tracking.observation.spots import Spots
+from vision.tracking.observation.thumbnails import blobs, grow, matters, pixels
+from vision.tracking.rest import NEVER, SEEN_ROLLING, Rest
+from vision.tracking.thresholds import THRESHOLDS
+
+_REST, _PAUSE = THRESHOLDS.rest_seconds, THRESHOLDS.pause_seconds
+
+
+class Timing:
+    """`last` is the latest rest, and `read_at` the time of the latest read."""
+
+    def __init__(self, motion: Motion, background: Background, spots: Spots, count: int) -> None:
+        self._motion, self._background, self._spots, self._count = motion, background, spots, count
+        self.last = Rest(NEVER)
+        self.read_at = self._rocked_at = self._searched_at = NEVER
+        self._checking: list[Spot] = []
+        self._frozen = self._more_to_come = False
+
+    @property
+    def doubtful(self) -> list[Die]:
+        """The new dice that are worth another read."""
+        return [spot.die for spot in self._checking if spot.sighting.doubt]
+
+    def rest_is_due(self) -> bool:
+        motion, last, t = self._motion, self.last, self._motion.t
+        waits = (_REST, _PAUSE, THRESHOLDS.furniture_seconds) if last.hand else (_REST,)
+        if any(last.t < motion.moved_at + wait <= t for wait in waits):
+            return True
+        if t - last.t < _REST:
+            return False
+        if self.doubtful:
+            return True
+        if motion.still:
+            return False
+        if last.hand and t - self.read_at >= _PAUSE and self._lacks_dice():
+            return True
+        return t - self._searched_at >= _REST / 2 and self._dice_rest_in_a_restless_picture()
+
+    def something_came(self, front: Foreground) -> bool:
+        """Whether something lies there that may be a new die. At a hand, it must have lain for longer."""
+        motion, least = self._motion, self._motion.least_die_px
+        stirring, stopped = motion.stirring(), motion.stirred_since(self.last.t - _PAUSE)
+        if any(
+            not matters(blob & stirring) and (blob & stopped).any() for blob in blobs(front.solid & ~front.hand, least)
+        ):
+            return True
+        for blob in blobs(front.hand & front.changes, least):
+            is_heap = pixels(blob) < THRESHOLDS.heap_faces * motion.die_px**2 and not (blob & stirring).any()
+            if is_heap and pixels(blob & stopped & front.maybe_dice) >= least:
+                return True
+        if motion.t - self.read_at < _PAUSE:
+            return False
+        long_still = motion.stirred_since(self.read_at - _PAUSE) & ~grow(motion.stirring(_PAUSE - 0.01), 1)
+        return pixels(front.maybe_dice & front.hand & long_still) >= least
+
+    def begin(self, rest: Rest, new: Sequence[Spot], *, frozen: bool, unread: Mask) -> None:
+        """Start to check the `new` dice of a rest. `unread` is whatever else has come, clear of the hand."""
+        self.last = rest
+        self._frozen = frozen if new else self._frozen
+        self._checking = [spot for spot in self._spots if spot in (*self._checking, *new) and not spot.sighting.outside]
+        # What has only just stopped is read at the next rest, which is a moment away.
+        self._more_to_come = not self._motion.still and bool(list(blobs(unread, self._motion.least_die_px)))
+
+    def has_settled(self, image: Image, previous: Image) -> bool:
+        """Whether nothing rolls, and the dice that have just come need no more checking."""
+        motion, t = self._motion, self._motion.t
+        if self._more_to_come and t - self.last.t < _PAUSE:
+            return False
+        if not motion.still and self._rolling(self._background.foreground()):
+            return False
+        if not self._checking:
+            return True
+        found_at = max(spot.found_at for spot in self._checking)
+        if any(spot.sighting.hidden or motion.stirred_at(spot.die) > self.last.t for spot in self._checking):
+            # They have moved on, or a hand has come. With none in the last rest, the next will tell which.
+            return self.last.hand and not (self._frozen and t - found_at < THRESHOLDS.freeze_seconds)
+        if self._frozen and motion.moved_at < found_at:
+            return t - motion.moved_at >= THRESHOLDS.freeze_seconds
+        if t - found_at >= _PAUSE:
+            return True
+        if not self.last.hand and any(rocks(spot.die, image, previous) for spot in self._checking):
+            self._rocked_at = t
+        return not self.doubtful and t - self._rocked_at >= THRESHOLDS.calm_seconds
+
+    def finish(self, rest: Rest) -> Rest:
+        """The rest has settled, and its readings are final."""
+        for spot in self._checking:
+            spot.checked = True
+        self._checking, self._frozen = [], False
+        self.last = replace(rest, settled=True)
+        return self.last
+
+    def _dice_rest_in_a_restless_picture(self) -> bool:
+        """Dice can lie still while a hand does not."""
+        motion, last = self._motion, self.last
+        self._searched_at = motion.t
+        stopped = motion.stirred_since(last.t - _PAUSE) & ~grow(motion.stirring(), 1)
+        if pixels(stopped) < motion.least_die_px:
+            return False
+        front = self._background.foreground()
+        if pixels(stopped & front.changes) < motion.least_die_px:
+            return bool(self._checking) or (last.hand and motion.t - last.t > _PAUSE and not front.hand.any())
+        if not front.hand.any() and matters(motion.stirring() & front.changes):
+            return False  # With no hand in view, what still stirs is likely a die, and worth waiting for.
+        return self.something_came(front)
+
+    def _rolling(self, front: Foreground) -> bool:
+        """Whether something small moves clear of any hand."""
+        loose = self._motion.stirring() & front.maybe_dice & ~grow(front.hand, self._motion.die_px)
+        return pixels(loose) >= 2 * THRESHOLDS.speck_pixels
+
+    def _lacks_dice(self) -> bool:
+        """Whether dice have just rolled in and there are too few. The others may lie at a hand that never rests."""
+        arrivals = [seen.arrival for seen in self.last.dice]
+        rolled_at = max((arrival.t for arrival in arrivals if arrival.way in SEEN_ROLLING), default=NEVER)
+        return len(arrivals) < self._count and self._motion.t - rolled_at < THRESHOLDS.throw_seconds
