@@ -36,7 +36,7 @@ def is_damage(error: BaseException) -> bool:
 def explain(error: OSError | sqlite3.Error, folder: Path) -> StoreError:
     """The refusal for a failed read or write."""
     if is_damage(error):
-        return StoreError("damaged", "The saved games are damaged. A running table salvages them once there is room.")
+        return StoreError("damaged", "The saved games are damaged. Start the table: it salvages them, given room.")
     number = error.errno if isinstance(error, OSError) else None
     code = _sqlite_code(error)
     if number in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG) or code == sqlite3.SQLITE_FULL or _is_full(folder):

@@ -21,9 +21,9 @@ const send = (body, query) =>
 /** Shows what the file holds. Resolves to what else to take from it, or to null. */
 function askAbout({ added, already_here: here, continued, table, settings }) {
   // A table that has games of its own keeps its game and its settings, unless somebody says otherwise.
-  const [takeTable, takeSettings] = [0, 1].map(() =>
-    h("input", { type: "checkbox", checked: current().phase === "lobby" }),
-  );
+  const empty = current().phase === "lobby";
+  const takeTable = h("input", { type: "checkbox", checked: empty, disabled: empty });
+  const takeSettings = h("input", { type: "checkbox", checked: empty });
   const scores = table?.players.map((name, seat) => `${shortName(name)} ${number(table.scores[seat])}`).join(", ");
   const names = settings.map((name) => `backup.setting_${name}`).filter(has);
   const option = (text, box) => h("label", { class: "option" }, text, box);
