@@ -95,6 +95,35 @@ def test_done_straight_after_the_third_throw_does_nothing_more(demo):
     assert demo.throw()["throws"] == 1
 
 
+def test_a_cup_is_asked_about_at_most_once_and_leaves_held_dice_lying(demo):
+    demo.simulated.turn_cup()
+    first = demo.run(4)
+    if first["question"]:
+        first = demo.press("done")
+    assert (first["throws"], first["hand"]) == (1, first["tray"]["dice"])
+    demo.press("hold", 0)
+    demo.simulated.turn_cup()
+    second = demo.run(5)
+    assert (second["throws"], second["kept"], second["question"]) == (2, first["hand"][:1], None)
+
+
+@pytest.mark.parametrize("is_on", [True, False])
+def test_a_row_stands_only_with_its_setting(demo, is_on):
+    demo.table.call(lambda store: store.save_settings(store.settings.changed({"stand_by_row": is_on})))
+    hand = demo.throw()["hand"]
+    demo.simulated.line_up()
+    view = demo.run(5.5)
+    assert (view["active"], view["hand"], view["question"]) == ((1, [], None) if is_on else (0, hand, None))
+
+
+def test_a_hand_that_was_entered_on_the_screen_is_lined_up_with_its_values(demo):
+    demo.table.call(lambda store: store.save_settings(store.settings.changed({"stand_by_row": True})))
+    demo.throw()
+    demo.table.submit({"type": "throw", "dice": [4, 4, 4, 1, 2]})
+    demo.simulated.line_up()
+    assert demo.run(6.5)["last_turn"]["stood"] == [1, 2, 4, 4, 4]
+
+
 def test_the_game_learns_nothing_without_the_camera(demo):
     demo.simulated.throw()
     demo.clock.now += 10
