@@ -102,10 +102,13 @@ def _named_by_the_system() -> list[WebcamDevice]:
         # On Windows only DirectShow knows most virtual cameras, and it lists the real ones again.
         for backend in (_MSMF, _DIRECTSHOW) if sys.platform == "win32" else (_AVFOUNDATION,):
             listed = {device.name for device in devices}
-            for found in enumerate_cameras(backend):
-                if found.name not in listed:
-                    index = found.index + (backend if backend == _DIRECTSHOW else 0)
-                    devices.append(WebcamDevice(f"system:{found.path or found.name}", found.name, index=index))
+            cameras = [found for found in enumerate_cameras(backend) if found.name not in listed]
+            for found in cameras:
+                # The system's path may change with the socket, so it only tells twins apart.
+                twins = sum(other.name == found.name for other in cameras) > 1
+                identity = f"system:{found.name}" + (f" at {found.path or found.index}" if twins else "")
+                index = found.index + (backend if backend == _DIRECTSHOW else 0)
+                devices.append(WebcamDevice(identity, found.name, index=index))
     except Exception as error:  # Without names the cameras still work.
         log.debug("The cameras could not be listed by name: %r", error)
         return [_by_number(0), _by_number(1)]

@@ -69,6 +69,14 @@ def test_the_frames_of_a_stream_count_from_zero(phone):
         assert next(frames).t == 0 < next(frames).t < 20
 
 
+def test_a_password_may_hold_the_signs_that_end_a_host():
+    with (
+        closing(Phone("Basic " + base64.b64encode(b"anna:a#/?").decode())) as phone,
+        closing(CameraOpener(phone.address("anna:a%23%2F%3F@"))()) as camera,
+    ):
+        assert camera.read().image.shape == (48, 64, 3)
+
+
 def test_a_wrong_password_is_one_line_that_does_not_show_it(phone, tmp_path):
     command = [sys.executable, "-m", "pi_table", "doctor", "--only=camera", "--port=0", f"--data={tmp_path}"]
     env = {name: value for name, value in os.environ.items() if not name.startswith("OPENCV")}

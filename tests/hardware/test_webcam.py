@@ -192,7 +192,7 @@ def test_outside_linux_a_webcam_is_opened_by_number(usb, monkeypatch):
 
 def test_on_windows_webcams_have_names_and_are_found_again_under_another_number(usb, monkeypatch):
     def listed(*names):
-        return [SimpleNamespace(index=n, name=name, path=f"path of {name}") for n, name in enumerate(names)]
+        return [SimpleNamespace(index=n, name=name, path=f"socket {n}") for n, name in enumerate(names)]
 
     by_backend = {cv2.CAP_MSMF: listed("C920"), cv2.CAP_DSHOW: listed("C920", "DroidCam")}
     monkeypatch.setitem(sys.modules, "cv2_enumerate_cameras", SimpleNamespace(enumerate_cameras=by_backend.get))
