@@ -8,7 +8,7 @@ from vision.reading import Image
 from vision.simulator import paths
 from vision.simulator.floor import TOWER_MOUTH, Floor, TrayDie
 from vision.simulator.looks import LOOKS, VIEW, WIDE_VIEW, Point, TrayLook
-from vision.simulator.painter import Moment, Painter
+from vision.simulator.painter import TrayMoment, Painter
 from vision.simulator.reach import RIGHT, Reach
 from vision.simulator.sprites import Prop
 from vision.simulator.track import Track
@@ -93,10 +93,10 @@ class FilmedTray:
         rate = self.new_frames_per_second
         return self._frozen.at(t)[0] or (rate is not None and math.floor(t * rate) == math.floor(last * rate))
 
-    def _moment(self, t: float) -> Moment:
+    def _moment(self, t: float) -> TrayMoment:
         poses = [(die.number, *die.track.at(t)) for die in self._floor.dice]
         props = (self._tower, *(thing.track.at(t)[0] for thing in (self._cup, self._other_hand, self._hand)))
-        return Moment(
+        return TrayMoment(
             resting=tuple((number, pose) for number, pose, moving in poses if pose and not moving),
             moving=tuple((number, pose) for number, pose, moving in poses if pose and moving),
             props=tuple(prop for prop in props if prop),

@@ -16,7 +16,7 @@ _TABLE = (104, 122, 138)
 
 
 @dataclass(frozen=True)
-class Moment:
+class TrayMoment:
     """Everything that can be seen at one time. A die is its number in the set and its pose."""
 
     resting: tuple[tuple[int, Pose], ...]
@@ -40,15 +40,15 @@ class Painter:
         self._noise = self._random.integers(0, 2 * _NOISE + 1, (2 * height, width, 3), dtype=np.uint8)
         self._resting: tuple[tuple[int, Pose], ...] = ()
         self._with_resting = self._clean = self._empty
-        self._moment: Moment | None = None
+        self._moment: TrayMoment | None = None
 
-    def paint(self, moment: Moment) -> Image:
+    def paint(self, moment: TrayMoment) -> Image:
         if moment != self._moment:
             self._moment, self._clean = moment, self._without_noise(moment)
         start = int(self._random.integers(self._size[1]))
         return cv2.add(self._clean, self._noise[start : start + self._size[1]])
 
-    def _without_noise(self, moment: Moment) -> Image:
+    def _without_noise(self, moment: TrayMoment) -> Image:
         if moment.resting != self._resting:
             self._resting, self._with_resting = moment.resting, self._empty.copy()
             self._draw_dice(self._with_resting, moment.resting)
