@@ -98,7 +98,7 @@ def install_afresh() -> str:
     expect(numpy_path.startswith("/usr/lib/"), f"the venv uses the system's numpy, not {numpy_path}")
     with service() as screen:
         screen.act("new", players=["Anna", "Boris"])
-        doctor = run(COMMAND, "doctor", "--port", str(screen.port), "--camera", "none")
+        doctor = run(COMMAND, "doctor", "--port", str(screen.port), "--only", "port")
         expect("The table is answering" in doctor, "the doctor finds the running service")
     return f"apt's numpy {numpy} and OpenCV {opencv}"
 
