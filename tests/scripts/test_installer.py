@@ -25,7 +25,7 @@ esac
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the installer is for Linux")
 
 
-class Card:
+class SdCard:
     def __init__(self, root):
         self.root = root
         self.config = root / "etc/pi-table/config.toml"
@@ -56,7 +56,7 @@ class Card:
 
 @pytest.fixture
 def card(tmp_path):
-    return Card(tmp_path / "sd card")
+    return SdCard(tmp_path / "sd card")
 
 
 @pytest.fixture
@@ -134,7 +134,7 @@ def wifi_of(card, monkeypatch):
 
 
 def test_each_table_has_its_own_wifi_password_which_is_not_for_all_to_read(card, tmp_path, monkeypatch):
-    other = Card(tmp_path / "other")
+    other = SdCard(tmp_path / "other")
     assert [each.install("--wifi").returncode for each in (card, other)] == [0, 0]
     passwords = {wifi_of(each, monkeypatch).password for each in (card, other)}
     assert [len(password) for password in passwords] == [12, 12]

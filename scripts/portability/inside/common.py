@@ -48,7 +48,7 @@ def announced_port(output: str) -> int | None:
 
 
 @dataclass
-class Screen:
+class TableClient:
     """A browser with its cookie."""
 
     host: str

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from scripts.portability.inside.common import Screen, announced_port, expect, run, wait_for
+from scripts.portability.inside.common import TableClient, announced_port, expect, run, wait_for
 from scripts.portability.inside.installer import (
     CLONE,
     COMMAND,
@@ -66,7 +66,7 @@ def status(unit: str, name: str) -> str:
     return run("systemctl", "show", "--value", "--property", name, unit)
 
 
-def screen(host: str = "127.0.0.1") -> Screen:
+def screen(host: str = "127.0.0.1") -> TableClient:
     """Waits until the table is up. It picks a new port at each start."""
 
     def port() -> int | None:
@@ -74,7 +74,7 @@ def screen(host: str = "127.0.0.1") -> Screen:
             run("journalctl", "-qocat", f"_SYSTEMD_INVOCATION_ID={status(UNIT.name, 'InvocationID')}")
         )
 
-    return Screen(host, wait_for(port, "the table starts", 5), COOKIE.read_text() if COOKIE.exists() else "")
+    return TableClient(host, wait_for(port, "the table starts", 5), COOKIE.read_text() if COOKIE.exists() else "")
 
 
 def configure(key: str, value: object) -> None:
@@ -103,7 +103,7 @@ def install_over_wifi() -> str:
     return "installed over SSH on Wi-Fi with no break"
 
 
-def restart_table() -> Screen:
+def restart_table() -> TableClient:
     """As the Set-up page does."""
     was = status(UNIT.name, "InvocationID")
     screen().ask("machine/restart", {})
@@ -157,7 +157,7 @@ def join_own_wifi() -> str:
 def join_new_wifi() -> str:
     start_router("cafe")
     with on(TABLET):
-        comitup = Screen(PI_ALONE, 80)
+        comitup = TableClient(PI_ALONE, 80)
         wait_for(lambda: comitup.fetch("/"), "the page for joining a network opens")
         comitup.fetch("/connect", f"ssid=cafe&password={ROUTER_PASSWORD}".encode())
     table = screen(PI_AT_HOME)

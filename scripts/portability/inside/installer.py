@@ -16,7 +16,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from scripts.portability.inside.common import PATIENCE_SECONDS, Screen, announced_port, expect, run, wait_for
+from scripts.portability.inside.common import PATIENCE_SECONDS, TableClient, announced_port, expect, run, wait_for
 
 STAGE = Path("/srv")
 CLONE, FIRST_RELEASE = STAGE / "pi-table", STAGE / "first-release"
@@ -24,7 +24,7 @@ PROGRAM, DATA = Path("/opt/pi-table"), Path("/var/lib/pi-table")
 CONFIG = Path("/etc/pi-table/config.toml")
 UNIT = Path("/etc/systemd/system/pi-table.service")
 AT_BOOT = UNIT.parent / "multi-user.target.wants" / UNIT.name
-COMMAND = "/usr/local/bin/pi-table"
+COMMAND = Path("/usr/local/bin/pi-table")
 USER = "anna"
 OFFLINE_SUDO = {"SUDO_USER": USER, "PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(STAGE / "wheels")}
 FROM_AFAR = {"Via": "1.1 check"}  # The table trusts its own machine, unless a request has come through a proxy.
@@ -48,7 +48,7 @@ def read_unit(path: Path) -> dict[str, str]:
 
 
 @contextmanager
-def service(cookie: str = "") -> Iterator[Screen]:
+def service(cookie: str = "") -> Iterator[TableClient]:
     """Run the unit's command as systemd would, and wait until it is ready and has fed the watchdog."""
     unit, address, log = read_unit(UNIT), Path("/run/notify"), Path("/run/table.log")
     environment = dict(setting.split("=") for setting in unit["Environment"].split()) | {
@@ -77,7 +77,7 @@ def service(cookie: str = "") -> Iterator[Screen]:
             heard: set[bytes] = set()
             while not {b"READY=1", b"WATCHDOG=1"} <= heard:
                 heard.add(systemd.recv(100))
-            yield Screen("127.0.0.1", announced_port(log.read_text()) or 0, cookie)
+            yield TableClient("127.0.0.1", announced_port(log.read_text()) or 0, cookie)
             process.terminate()
             expect(process.wait(int(unit["TimeoutStopSec"])) == 0, "the table stops cleanly on SIGTERM")
         finally:
@@ -111,7 +111,7 @@ def uninstall() -> None:
 
 
 def update_the_first_release() -> None:
-    def games(screen: Screen) -> list[list[object]]:
+    def games(screen: TableClient) -> list[list[object]]:
         details = (screen.ask(f"games/{game['id']}") for game in screen.ask("games")["games"])
         return [[game[key] for key in ("id", "started", "players", "scores", "current")] for game in details]
 
@@ -130,7 +130,9 @@ def update_the_first_release() -> None:
     with service(tablet.cookie) as tablet:
         expect(len(before) == 2 and games(tablet) == before, "an update keeps the games")
         tablet.expect_that_turn()
-        expect(not Screen(tablet.host, tablet.port).ask("pair", None, FROM_AFAR)["paired"], "a stranger is not paired")
+        expect(
+            not TableClient(tablet.host, tablet.port).ask("pair", None, FROM_AFAR)["paired"], "a stranger is not paired"
+        )
         expect(tablet.ask("pair/code", None, FROM_AFAR)["code"] == code, "the tablet is still paired, as an owner")
     owners = {path.owner() for path in (DATA, *DATA.rglob("*"))}
     expect(owners == {USER}, f"the data belongs to {USER} alone, not {owners}")

@@ -11,14 +11,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from scripts.portability.inside.common import Screen, announced_port, expect, run, wait_for
+from scripts.portability.inside.common import TableClient, announced_port, expect, run, wait_for
 
 TABLE = (sys.executable, "-P", "-m", "pi_table")  # -P: the installed wheel, and not the checkout in which this runs.
 BACKUP = Path(__file__).parents[3] / "tests" / "fixtures" / "format-1" / "backup.zip"
 
 
 @contextmanager
-def running(data: Path, *words: str) -> Iterator[Screen]:
+def running(data: Path, *words: str) -> Iterator[TableClient]:
     log = data.with_suffix(".log")
     with (
         log.open("w") as output,
@@ -27,7 +27,7 @@ def running(data: Path, *words: str) -> Iterator[Screen]:
         try:
             wait_for(lambda: announced_port(log.read_text()) or it.poll() is not None, "the table starts", 0.5)
             expect(it.poll() is None, "the table starts")
-            yield Screen("127.0.0.1", announced_port(log.read_text()) or 0)
+            yield TableClient("127.0.0.1", announced_port(log.read_text()) or 0)
         finally:
             it.kill()
 
@@ -43,8 +43,8 @@ def play_the_demo(data: Path) -> list[int]:
 
         def read() -> list[int] | None:
             state = screen.ask("state")
-            dice: list[int] | None = (state["question"] or next(iter(state["recent_throws"]), {})).get("dice")
-            return dice
+            seen = [state["question"]] if state["question"] else state["recent_throws"]
+            return list(seen[0]["dice"]) if seen else None
 
         return wait_for(read, "the throw is read")
 
