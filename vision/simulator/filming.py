@@ -8,7 +8,7 @@ from vision.reading import Image
 from vision.simulator import paths
 from vision.simulator.floor import TOWER_MOUTH, Floor, TrayDie
 from vision.simulator.looks import LOOKS, VIEW, WIDE_VIEW, Point, TrayLook
-from vision.simulator.painter import TrayMoment, Painter
+from vision.simulator.painter import Painter, TrayMoment
 from vision.simulator.reach import RIGHT, Reach
 from vision.simulator.sprites import Prop
 from vision.simulator.track import Track
