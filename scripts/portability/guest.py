@@ -25,6 +25,7 @@ FILES = {
     "etc/modules-load.d/check.conf": "mac80211_hwsim\nvivid\n",
     "etc/modprobe.d/check.conf": "options mac80211_hwsim radios=3\noptions vivid node_types=1 num_inputs=1\n",
     "etc/systemd/system.conf.d/slow.conf": "[Manager]\nDefaultTimeoutStartSec=900\nDefaultDeviceTimeoutSec=900\n",
+    "etc/chromium.d/slow": 'CHROMIUM_FLAGS="$CHROMIUM_FLAGS --ipc-connection-timeout=900 --disable-gpu"\n',
     # The second radio is a router's and the third a tablet's. The Pi must never see them as its own.
     "etc/systemd/system/radios.service": """[Unit]
 Before=NetworkManager.service wpa_supplicant.service
