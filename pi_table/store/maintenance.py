@@ -61,11 +61,14 @@ class Maintenance:
             if self._due["check"] <= now and not self._is_closing():
                 self._due["check"] = math.inf
                 self._live.check(self._is_closing)
+                self._changed.add(None)
             if self._openings != self._live.openings:
                 self._openings = self._live.openings
                 self._after_opening()
                 files.remove_drafts(self._copies.folder)
-                self._changed.add(None)
+                # A long history's copies are read through after its check, so that they do not slow the start.
+                is_checked_later = self._due["check"] < math.inf and not self._live.head.salvage
+                self._changed.update(self._never_copied() if is_checked_later else [None])
                 self._due["copy"] = 0.0
             if self._changed and self._due["copy"] <= now:
                 self._due["backup"] = 0.0
@@ -112,6 +115,10 @@ class Maintenance:
                 return True
             self._due["open"] = started + (time.monotonic() - started) / _MOST_TIME_SPENT_RETRYING
             return False
+
+    def _never_copied(self) -> set[int]:
+        with self._history.reading() as connection:
+            return set(range(1, rows.next_game_id(connection))) - set(self._copies.numbers())
 
     def _write_copies(self) -> None:
         changed = {self._changed.pop() for _ in range(len(self._changed))}

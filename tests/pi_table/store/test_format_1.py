@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from pi_table.cli import main
-from pi_table.store import Settings
+from pi_table.store import Settings, live
 from tests.support.store_kit import codes, no_room
 from tests.support.table_kit import Kit
 
@@ -60,7 +60,9 @@ def test_the_database_can_be_salvaged(folder):
         assert_whole(kit)
 
 
-def test_its_finished_game_gets_a_second_copy_at_the_first_start(folder):
+@pytest.mark.parametrize("checked_bytes", [live.CHECK_AT_START_BYTES, 0], ids=["short history", "long history"])
+def test_its_finished_game_gets_a_second_copy_at_the_first_start(folder, monkeypatch, checked_bytes):
+    monkeypatch.setattr(live, "CHECK_AT_START_BYTES", checked_bytes)
     with closing(Kit(folder)) as kit:
         record = kit.store.history.game(1).lines
     (folder / "table.db").write_bytes(b"")
