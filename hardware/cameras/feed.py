@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from hardware.cameras.backlog import Backlog
-from hardware.cameras.camera import Camera, Frame, VideoFile
+from hardware.cameras.camera import Camera, Frame
+from hardware.cameras.video import VideoFile
 from hardware.clock import Clock
 from hardware.errors import CameraError
 

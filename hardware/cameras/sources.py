@@ -8,10 +8,11 @@ from contextlib import closing, suppress
 
 from hardware.board import is_pi
 from hardware.cameras.addresses import is_stream, looks_like_address
-from hardware.cameras.camera import Camera, CameraTuning, Frame, VideoFile
+from hardware.cameras.camera import Camera, CameraTuning, Frame
 from hardware.cameras.feed import CameraFeed
 from hardware.cameras.picamera import PiCamera, RibbonCamera, ribbon_cameras
 from hardware.cameras.stderr import without_jpeg_warnings
+from hardware.cameras.video import VideoFile
 from hardware.cameras.webcam_list import WebcamDevice, numbered, webcams
 from hardware.clock import Clock
 from hardware.errors import CameraError

@@ -111,7 +111,8 @@ def _announce(table: Table, server: Server) -> None:
     print(f"On this computer, open http://127.0.0.1:{server.port}/")
     if addresses := server.addresses():
         print(f"On the tablet, open {' or '.join(addresses)}")
-        print("To play as well as watch, it must pair once: scan the QR code on this computer, or run `pi-table pair`.")
+        print("To play as well as watch, it must pair once. Run `pi-table pair` for the code, or on this computer")
+        print('choose "Add a phone" in the menu, and then "Pair an owner\'s screen".')
     for notice in table.view()["notices"]:
         print(notice["message"])
     print("Press Ctrl+C to stop. Every action is saved as it happens.", flush=True)

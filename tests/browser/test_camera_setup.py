@@ -77,6 +77,8 @@ def test_a_builder_chooses_a_camera_saves_a_report_and_replays_it(screen, tmp_pa
 
     findings = json.loads((tmp_path / "report" / "doctor.json").read_text())
     assert {"camera_ours", "picture_ok"} <= {finding["code"] for finding in findings}
+    observed = json.loads((tmp_path / "report" / "observations.json").read_text())
+    assert {"rest", "expect"} <= observed[-1].keys()
     assert main(["watch", "--json", str(tmp_path / "report" / "camera.mkv")]) == 0
     assert [json.loads(line)["dice"] for line in capsys.readouterr().out.splitlines()] == [[1, 2, 4, 4, 6]]
 

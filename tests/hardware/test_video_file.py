@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 from hardware.cameras import sources
-from hardware.cameras.camera import VideoFile
 from hardware.cameras.feed import CameraFeed
 from hardware.cameras.sources import CameraOpener
+from hardware.cameras.video import VideoFile
 from hardware.errors import CameraError
 from pi_table.clock import ManualClock
 
@@ -78,7 +78,7 @@ def test_a_bad_video_gives_one_clear_error_and_no_noise(tmp_path):
             (tmp_path / name).write_bytes(content)
     # In a process of its own, as FFmpeg takes its log level only once.
     program = (
-        "import sys; from hardware.cameras.camera import VideoFile, CameraError\n"
+        "import sys; from hardware.cameras.video import VideoFile, CameraError\n"
         "for name in sys.argv[1:]:\n"
         "    try: VideoFile(name)\n"
         "    except CameraError as error: print(error)"
