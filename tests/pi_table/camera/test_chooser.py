@@ -1,4 +1,5 @@
 import sys
+import time
 from contextlib import closing, contextmanager
 
 import pytest
@@ -21,8 +22,8 @@ def webcams(tmp_path, monkeypatch):
 @pytest.fixture
 def start(tmp_path, webcams):
     @contextmanager
-    def started(source):
-        chooser = CameraChooser(source, CameraTuning(), tmp_path, webcams.clock)
+    def started(source, clock=webcams.clock):
+        chooser = CameraChooser(source, CameraTuning(), tmp_path, clock)
         with closing(chooser.feed):
             chooser.feed.start()
             yield chooser
@@ -67,7 +68,8 @@ def test_a_chosen_camera_is_used_at_once_and_is_never_replaced_until_the_source_
 
 
 def test_a_stream_is_listed_and_saved_with_no_password_and_no_address_can_be_chosen(start, tmp_path):
-    with closing(Phone()) as phone, start(phone.address("anna:s3cret@")) as chooser:
+    with closing(Phone()) as phone, start(phone.address("anna:s3cret@"), time.monotonic) as chooser:
+        assert level(chooser) == pytest.approx(100, abs=3)
         assert listed(chooser) == [(f"http://127.0.0.1:{phone.server_port}", True), ("Tray", False)]
         for id in (phone.address(), "usb:../Tray", ""):
             with pytest.raises(Refusal, match="no such camera"):
