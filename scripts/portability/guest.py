@@ -37,7 +37,9 @@ ExecStart=/bin/sh -ec 'ip netns add tablet; iw phy2 set netns name tablet'
 WantedBy=multi-user.target
 """,
     "etc/systemd/system/check.service": """[Unit]
-After=NetworkManager.service
+# It must still answer while the machine shuts down.
+DefaultDependencies=no
+After=basic.target NetworkManager.service
 [Service]
 ExecStart=/bin/sh -c 'stty raw -echo; echo "-- 0"; while read -r it; do sh -c "$$it" </dev/null; echo "-- $$?"; done'
 StandardInput=tty
@@ -119,7 +121,11 @@ def check(work: Path, *, suite: str) -> str:
     with booted(system, work) as guest:
         said = [guest.step(name) for name in ("install_over_wifi", "use_the_camera", "play")]
     with booted(system, work) as guest:
-        said += [guest.step(name) for name in ("resume", "join_own_wifi", "join_new_wifi", "watch_tv", "shut_down")]
+        said += [guest.step(name) for name in ("resume", "join_own_wifi", "join_new_wifi")]
+        try:
+            said.append(guest.step("watch_tv"))
+        finally:  # A run is long, so learn as much from it as can be learnt.
+            said.append(guest.step("shut_down"))
         try:
             guest.process.wait(600)
         except subprocess.TimeoutExpired:

@@ -183,6 +183,7 @@ def watch_tv() -> str:
 
 
 def shut_down() -> str:
+    run("systemctl", "stop", "pi-table-kiosk")  # Emulated, Chromium leaves little time for anything else.
     pipe = Path(read_unit(UNIT.with_name("pi-table-shut-down.socket"))["ListenFIFO"])
     expect((pipe.owner(), pipe.stat().st_mode & 0o777) == (USER, 0o200), "only the table's user may ask to shut down")
     tablet = screen(PI_AT_HOME)
