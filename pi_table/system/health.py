@@ -9,7 +9,7 @@ from pi_table.notice import Notice
 
 SENSORS = Path("/sys/class/hwmon")
 LOOK_SECONDS = 1.0  # The kernel keeps its alarm up for 2 s.
-WEAK_POWER_SECONDS = 300.0  # A dip is over in a moment, and its notice must stay long enough to be read.
+WEAK_POWER_SECONDS = 300.0  # A drop in voltage is over in a moment, and its notice must stay long enough to be read.
 HOT_CELSIUS = 80  # Here a Pi starts to slow itself down.
 COOLED_CELSIUS = 75
 
