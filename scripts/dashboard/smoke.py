@@ -14,7 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from scripts.dashboard.site import ServedTable
-from scripts.dashboard.webdriver import BrowserError, Window, firefox, wait_for, webkit
+from scripts.dashboard.webdriver import BrowserError, BrowserWindow, firefox, wait_for, webkit
 
 BROWSERS = {"firefox": firefox, "webkit": webkit}
 ENTER = "\ue007"
@@ -39,7 +39,7 @@ _SHOWN = """return [...document.querySelectorAll(arguments[0])]
 class Player:
     """Somebody at one browser, who looks at the screen after each move."""
 
-    def __init__(self, window: Window, site: ServedTable, pictures: Path | None) -> None:
+    def __init__(self, window: BrowserWindow, site: ServedTable, pictures: Path | None) -> None:
         self.window, self.site, self._pictures = window, site, pictures
 
     def opens(self, path: str) -> None:

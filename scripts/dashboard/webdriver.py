@@ -45,7 +45,7 @@ def wait_for(what: str, look: Callable[[], _Value | None]) -> _Value:
     return found
 
 
-class Window:
+class BrowserWindow:
     """One browser's window. `host` is the name under which that browser finds this machine."""
 
     def __init__(self, send: Callable[[str, dict[str, Any]], Any], capabilities: dict[str, Any], host: str) -> None:
@@ -85,7 +85,7 @@ def _running(command: list[str], package: str, **environment: str) -> Iterator["
 
 
 @contextmanager
-def firefox(scratch: Path) -> Iterator[Window]:
+def firefox(scratch: Path) -> Iterator[BrowserWindow]:
     preferences = {
         "marionette.port": 0,
         "network.dns.localDomains": HOST,
@@ -120,11 +120,11 @@ def firefox(scratch: Path) -> Iterator[Window]:
             return result.get("value", result) if isinstance(result, dict) else result
 
         receive()  # Its greeting.
-        yield Window(send, send("NewSession", {})["capabilities"], HOST)
+        yield BrowserWindow(send, send("NewSession", {})["capabilities"], HOST)
 
 
 @contextmanager
-def webkit(scratch: Path) -> Iterator[Window]:
+def webkit(scratch: Path) -> Iterator[BrowserWindow]:
     with socket.create_server(("127.0.0.1", 0)) as spare:
         port = spare.getsockname()[1]
     opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -153,4 +153,4 @@ def webkit(scratch: Path) -> Iterator[Window]:
                 method, path = _COMMANDS[name]
                 return ask(method, f"session/{session['sessionId']}/{path}", values)
 
-            yield Window(send, session["capabilities"], "127.0.0.1")
+            yield BrowserWindow(send, session["capabilities"], "127.0.0.1")
