@@ -1,5 +1,6 @@
 """The pages. Each is a frame with its words; its script fills it from the API."""
 
+import gzip
 import json
 from functools import partial
 from typing import Any
@@ -74,6 +75,15 @@ def page_words(sections: list[str], state: dict[str, Any] | None) -> dict[str, s
 @blueprint.after_request
 def _never_cached(response: Response) -> Response:
     response.headers["Cache-Control"] = "no-store"  # A page holds a language, a pairing and often the state.
+    return response
+
+
+@blueprint.after_request
+def _compressed(response: Response) -> Response:
+    """A page is mostly words, which shrink to a third."""
+    if request.accept_encodings["gzip"] and not response.is_streamed:
+        response.set_data(gzip.compress(response.get_data(), compresslevel=5))
+        response.headers["Content-Encoding"] = "gzip"
     return response
 
 

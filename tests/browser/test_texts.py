@@ -1,6 +1,7 @@
 """The catalogues, against the pages and against every code that the table can send. These need no browser."""
 
 import ast
+import gzip
 import re
 import tomllib
 from collections import Counter
@@ -115,3 +116,10 @@ def test_a_section_can_be_fetched_late_in_the_browsers_language(kit):
     words = client.get("/texts/game.json", headers={"Accept-Language": "ru"}).json
     assert words["game.on_target"] == "ровно 21!"
     assert client.get("/texts/nothing.json").status_code == 404
+
+
+def test_a_page_is_compressed_only_for_a_browser_that_asks(kit):
+    client = app_of(kit).test_client()
+    plain, packed = client.get("/rules"), client.get("/rules", headers={"Accept-Encoding": "gzip, br"})
+    assert "Content-Encoding" not in plain.headers
+    assert (packed.headers["Content-Encoding"], gzip.decompress(packed.data)) == ("gzip", plain.data)
