@@ -41,6 +41,15 @@ def test_each_phone_says_what_happened_to_its_own_player(site, screen):
     expect(boris.locator("#mine .muted")).to_have_text("fell too low")
     expect(anna.locator("#mine .muted")).to_have_text("Winner!")
 
+    anna.evaluate(
+        """async () => {
+          const { get, post } = await import("/static/js/api.js");
+          await post(`/api/devices/${(await get("/api/devices")).devices[0].id}/revoke`);
+        }"""
+    )
+    boris.reload()
+    expect(boris.locator("#unpaired")).to_be_visible()
+
 
 def test_a_player_leaves_a_guest_joins_by_phone_and_the_history_is_tidied(site, screen):
     site.start("Misha", "Katya")

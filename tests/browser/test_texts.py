@@ -88,11 +88,12 @@ def test_every_refusal_and_notice_is_translated():
 
 
 def test_every_doubt_is_translated():
-    paths = [ROOT / "vision" / "tracker.py", *(ROOT / "vision" / "tracking").glob("*.py")]
-    lines = [line for path in paths for line in path.read_text(encoding="utf-8").splitlines()]
-    raised = "\n".join(line for line in lines if re.search(r"doubt|puzzle|sight\(", line))
-    doubts = set(re.findall(r'"([a-z_]+)"', raised)) | DOUBTS.keys()
-    assert {"cocked", "too_many", "knocked"} <= doubts
+    observing = [path.read_text(encoding="utf-8") for path in (ROOT / "vision/tracking/observation").glob("*.py")]
+    raised = "\n".join(line for source in observing for line in source.splitlines() if "doubt" in line)
+    weighed = words_in(node for node in nodes_in("vision/tracking/accounting") if isinstance(node, ast.Constant))
+    kinds_of_finding_and_feedback = {"throw", "reread", "turned", "entered", "accepted", "refused", "ignored"}
+    doubts = set(re.findall(r'"([a-z_]+)"', raised)) | (weighed - kinds_of_finding_and_feedback) | DOUBTS.keys()
+    assert {"cocked", "unsteady", "too_many", "knocked", "hidden", "which_kept"} <= doubts
     assert doubts - texts.section("doubts").keys() == set()
 
 
