@@ -1,0 +1,40 @@
+"""The manual's links, paths and commands lead to things that exist."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from pi_table.cli import COMMANDS
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+def found(pattern, page):
+    return re.findall(pattern, page.read_text(encoding="utf-8"), re.MULTILINE)
+
+
+def anchors(page):
+    return {re.sub(r"[^\w\- ]", "", title.lower()).replace(" ", "-") for title in found(r"^#+ (.+)$", page)}
+
+
+@each_page
+def test_links_lead_to_a_file_and_a_heading(page):
+    broken = []
+    for link in found(r'(?:\]\(|src=")(?!https?:)([^)" ]+)[)"]', page):
+        path, _, anchor = link.partition("#")
+        target = page.parent / path if path else page
+        if not target.exists() or (anchor and anchor not in anchors(target)):
+            broken.append(link)
+    assert broken == []
+
+
+@each_page
+def test_paths_modules_and_commands_exist(page):
+    paths = found(r"[` ]((?:engine|vision|hardware|pi_table|scripts|tests|docs|\.ci)/[\w./-]*[\w/])", page)
+    modules = [ROOT.joinpath(*name.split(".")) for name in found(r"-m (scripts(?:\.[a-z_]+)+)(?![\w.])", page)]
+    assert [path for path in paths if not (ROOT / path).exists()] == []
+    assert [path for path in modules if not (path.with_suffix(".py").exists() or (path / "__main__.py").exists())] == []
+    assert set(found(r"(?:^|`)pi-table ([a-z]+)", page)) <= set(COMMANDS)
