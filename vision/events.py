@@ -1,7 +1,7 @@
 """What the tracker is told about the table, and what it reports."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from vision.reading import Reading
 
@@ -47,6 +47,13 @@ class Expectation:
     hand: Values = ()
     held: Values = ()
     feedback: Feedback | None = None
+
+    @classmethod
+    def from_json(cls, value: dict[str, Any]) -> "Expectation":
+        """The inverse of `dataclasses.asdict`."""
+        said = value["feedback"]
+        feedback = said and Feedback(said["number"], said["kind"], tuple(said["dice"]))
+        return cls(value["all_anew"], tuple(value["hand"]), tuple(value["held"]), feedback)
 
 
 @dataclass(frozen=True)

@@ -58,11 +58,11 @@ class PlayersHands:
             self._log.note(f"{self._name} picks up {faces(seen)}")
             self._tray.pick_up(seen, withdraw=not self._family.has("fist"))
 
-    def put_away(self, kept: Sequence[TrayDie]) -> None:
-        """Move the kept dice to where this family keeps them."""
+    def put_away(self, kept: Sequence[TrayDie]) -> bool:
+        """Move the kept dice to where this family keeps them, and say whether any was moved."""
         tray, lying = self._tray, [die for die in kept if die.in_tray]
         if not lying:
-            return
+            return False
         start = tray.now
         if self._family.has("keep-away"):
             tray.pick_up(lying)
@@ -74,9 +74,10 @@ class PlayersHands:
             tray.slide_aside(lying, touching=True)
             where = "to the wall"
         else:
-            return
+            return False
         self._log.note(f"{self._name} moves the kept {faces(lying)} {where}", start)
         tray.wait(self._random.uniform(0.4, 0.8))
+        return True
 
     def put_back(self, dice: Sequence[TrayDie]) -> None:
         if dice:

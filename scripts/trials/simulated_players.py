@@ -114,7 +114,8 @@ class Players:
             self._no_throw()
         if self._random.random() < 0.4 or self.truth.held:
             self._hold(ascending(die.value for die in kept))
-        self._hands.put_away(kept)
+        if self._hands.put_away(kept):
+            self._no_throw(0)
         lying = [die for die in kept if die.in_tray]
         lifted = lying if lying and not self._snatched and self._hands.mishap("lifted") else []
         self._hands.pick_up([*thrown, *lifted])

@@ -120,7 +120,11 @@ class HandledTray(FilmedTray):
             self._other_hand.leave(self.now, 0.4)
         else:
             place = paths.plus(self._on_the_rim(side), towards(side), -depth)
-            self._other_hand.move(self.now, 0.4, Prop("hand", place, side))
+            start, last = self.now, self._other_hand.track.last
+            if last and last.side != side:  # It is another person's hand, so the first one goes.
+                self._other_hand.leave(start, 0.4)
+                start += 0.4
+            self._other_hand.move(start, 0.4, Prop("hand", place, side))
 
     def reach(self, place: Point, seconds: float, shape: Shape = "hand") -> None:
         """Move the hand, which comes in from `side`."""

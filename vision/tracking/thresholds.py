@@ -36,6 +36,9 @@ class Thresholds:
     # Shapes
     least_die_faces: float = 0.35
     """So much of a die shows at least, even one of the cloth's colour."""
+    die_faces: float = 1.6
+    """What a die covers, with its sides and the dark part of its shadow."""
+    remembered_colours: int = 12
     hand_faces: float = 14
     heap_faces: float = 24
     """Touching dice with their shadows can be as large as a hand, but no larger than this."""
@@ -62,16 +65,22 @@ class Thresholds:
     # How a die came and went
     roll_seconds: float = 0.6
     """How far back from its rest a die's roll is looked for."""
+    glimpse_faces: float = 0.2
+    """So much of a rolling die must show, clear of the hand."""
+    unseen_fingers_sides: float = 3.5
+    """Fingers that do not show may reach this far beyond the rest of the hand."""
     reach_sides: float = 0.9
     """A hand this near to the middle of a die may be touching it."""
-    cup_seconds: float = 0.4
+    cup_seconds: float = 0.24
     """A cup stands still for at least this long, and a hand that lays a die down seldom does."""
     heap_seconds: float = 0.14
     """Dice that are uncovered within this time lay under one cover."""
     shake_seconds: float = 1.3
+    """How far back from a die's rest a shaking hand is looked for."""
     shake_turns: int = 4
-    """A hand that turns back so often in that time is shaking dice."""
-    knock_seconds: float = 2.0
+    turns_seconds: float = 0.61
+    """A hand that turns back so often within this time is shaking dice."""
+    knock_seconds: float = 1.5
     """How long before its rest a die may have hit the tray."""
     plain_die: float = 0.99
     """The confidence above which a reading is no print on the cloth."""
@@ -79,7 +88,7 @@ class Thresholds:
     # From rest to throw
     together_seconds: float = 0.5
     """A die that is uncovered this near in time to another's rolling has come with it."""
-    away_seconds: float = 0.7
+    away_seconds: float = 0.6
     """A die cannot be picked up and thrown in less."""
     throw_seconds: float = 1.5
     """A die that is struck has stopped within this time."""
@@ -88,8 +97,10 @@ class Thresholds:
     """A die this near to where one lay is likely the same."""
     scoop_seconds: float = 1.0
     """Dice that leave in one visit of the hand, with no longer pause between them, were picked up together."""
+    return_seconds: float = 0.55
+    """A hand that has gone out of view for a purpose takes at least this long from one die to the next."""
     straggler_seconds: float = 1.8
-    """If only a visit or only a pause parts the kept dice from the thrown, further dice get this long to come."""
+    """If less than both of these part the kept dice from the thrown, further dice get this long to come."""
     missing_seconds: float = 3.0
     ask_seconds: float = 6.0
     """Time to fetch a die from the floor, before the table asks what has become of it."""
@@ -97,6 +108,8 @@ class Thresholds:
     """For so long after a throw was entered by hand, its dice may still be on their way."""
     hidden_seconds: float = 1.5
     """A throw waits so long for a hand to leave the kept dice, which it may have taken."""
+    habit_votes: int = 3
+    """So many refusals in a row undo any habit."""
     row_gap_sides: float = 0.5
     row_bend_sides: float = 0.4
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from vision.events import Expectation, Feedback, Values
-from vision.tracking.accounting.dice import IN_HAND, Dice, Followed, State, in_state, values, without
+from vision.tracking.accounting.dice import IN_HAND, Dice, Followed, DieState, in_state, values, without
 from vision.tracking.accounting.weighing import Habits
 from vision.tracking.rest import NEVER, SEEN_ROLLING, Departure, Way
 from vision.tracking.thresholds import THRESHOLDS
@@ -61,64 +61,64 @@ def inform(account: Account, expect: Expectation, t: float) -> Account:
         account = _take(account, feedback, t)
     if expect.all_anew and not before.all_anew:
         # The hand has stood, so what was half thrown for it will never be finished.
-        account = replace(account.settled_on(_changed(account.latest, State.THROWN, State.LAID)), arranged=False)
+        account = replace(account.settled_on(_changed(account.latest, DieState.THROWN, DieState.LAID)), arranged=False)
     if expect.hand and expect.hand != before.hand and expect.hand != account.hand:
         # An earlier hand comes back with an undo, and then it says nothing about the dice that lie there now.
         undone = expect.hand in account.earlier and not (feedback and feedback.kind == "accepted")
-        thrown = values(in_state(account.latest, State.THROWN))
+        thrown = values(in_state(account.latest, DieState.THROWN))
         if thrown and not (undone or feedback or without(thrown, expect.hand)):
             return enter(account, expect.hand, t)  # The hand was corrected to the throw that is half seen.
-        misread = () if undone or not account.hand else (*IN_HAND, State.AWAY, State.LAID)
-        account = adopt(account, expect.hand, t, misread, spare=State.LAID)
+        misread = () if undone or not account.hand else (*IN_HAND, DieState.AWAY, DieState.LAID)
+        account = adopt(account, expect.hand, t, misread, spare=DieState.LAID)
     return account
 
 
-def adopt(account: Account, hand: Values, t: float, misread: tuple[State, ...], *, spare: State) -> Account:
+def adopt(account: Account, hand: Values, t: float, misread: tuple[DieState, ...], *, spare: DieState) -> Account:
     """Find the hand among the dice.
 
     A value that none shows goes to a die in one of the states `misread`, or else to one out of view. The dice that
     were in play and are left over become `spare`.
     """
-    order: tuple[State, ...] = (State.THROWN, *IN_HAND, State.LAID, State.AWAY, State.IDLE)
+    order: tuple[DieState, ...] = (DieState.THROWN, *IN_HAND, DieState.LAID, DieState.AWAY, DieState.IDLE)
     # A throw under way is no part of this hand, unless it may be misread. Nor is an idle die, once one is known.
-    order = order[State.THROWN not in misread : -1 if account.hand else None]
+    order = order[DieState.THROWN not in misread : -1 if account.hand else None]
     free = sorted(in_state(account.latest, *order), key=lambda die: (order.index(die.state), die.t))
     others, found, lacking = [die for die in account.latest if die.state not in order], [], []
     for value in hand:
-        fitting = (die for die in free if die.value == value or (die.face == value and die.state is not State.AWAY))
+        fitting = (die for die in free if die.value == value or (die.face == value and die.state is not DieState.AWAY))
         if die := next(fitting, None):
             free.remove(die)
             found.append((die, value))
         else:
             lacking.append(value)
     suspects = sorted(
-        in_state(free, *misread), key=lambda die: (die.state is State.AWAY, not die.doubt, die.seen.die.confidence)
+        in_state(free, *misread), key=lambda die: (die.state is DieState.AWAY, not die.doubt, die.seen.die.confidence)
     )
     for die, value in zip(suspects, lacking, strict=False):
         free.remove(die)
         found.append((die, value))
     dice = [_counted(die, value) for die, value in found]
-    dice += [Followed(State.AWAY, value, t=t) for value in without(hand, values(dice))]
+    dice += [Followed(DieState.AWAY, value, t=t) for value in without(hand, values(dice))]
     dice += [
-        die if die.state is State.IDLE else replace(die, state=spare, value=die.face)
+        die if die.state is DieState.IDLE else replace(die, state=spare, value=die.face)
         for die in free
-        if die.state is not State.AWAY
+        if die.state is not DieState.AWAY
     ]
     account = account.with_hand(hand).settled_on((*dice, *others))
-    lying = in_state(dice, *IN_HAND, State.LAID)
+    lying = in_state(dice, *IN_HAND, DieState.LAID)
     return replace(account, question=None, told=values(lying) if len(lying) == account.count else hand)
 
 
 def enter(account: Account, hand: Values, t: float) -> Account:
     """People have counted this throw themselves, so the dice that have just come are its dice."""
-    account = adopt(account, hand, t, (State.THROWN, State.LAID), spare=State.IDLE)
-    awaited = values(die for die in in_state(account.dice, State.AWAY) if t - die.t < THRESHOLDS.entered_seconds)
+    account = adopt(account, hand, t, (DieState.THROWN, DieState.LAID), spare=DieState.IDLE)
+    awaited = values(die for die in in_state(account.dice, DieState.AWAY) if t - die.t < THRESHOLDS.entered_seconds)
     return replace(account, thrown_at=t, awaited=awaited, ways=frozenset(), arranged=False)
 
 
 def _take(account: Account, feedback: Feedback, t: float) -> Account:
     if feedback.kind == "entered":
-        new = in_state(account.latest, State.THROWN, State.LAID)
+        new = in_state(account.latest, DieState.THROWN, DieState.LAID)
         account = learn(account, unseen_ways(tuple(new)) & set(_ONE_HABIT), thrown=True)
         return enter(account, feedback.dice, t)
     if feedback.kind != "ignored":
@@ -126,22 +126,27 @@ def _take(account: Account, feedback: Feedback, t: float) -> Account:
     dice = tuple(replace(die, doubt=None) if die.state in IN_HAND else die for die in account.latest)
     account = replace(account.settled_on(dice), question=None, ways=frozenset())
     if feedback.kind != "accepted" and account.expect.all_anew:
-        return adopt(account, (), t, (), spare=State.LAID)
+        return adopt(account, (), t, (), spare=DieState.LAID)
     return account
 
 
 def learn(account: Account, ways: frozenset[Way], *, thrown: bool) -> Account:
     """A cup gives a heap, and stands for longer at some times than at others."""
-    ways = frozenset(_ONE_HABIT) if ways & set(_ONE_HABIT) else ways
-    return replace(account, habits={**account.habits, **dict.fromkeys(ways - {Way.PRESENT, Way.UNSEEN}, thrown)})
+    ways = ways | {*_ONE_HABIT, Way.PLACED} if ways & set(_ONE_HABIT) else ways
+    habits = dict(account.habits)
+    for way in ways - {Way.PRESENT, Way.UNSEEN}:
+        # One refusal must not undo a settled habit, and one throw that was counted must undo any refusals.
+        votes = habits.get(way, 0)
+        habits[way] = min(max(votes, 0) + 1, THRESHOLDS.habit_votes) if thrown else votes - 1
+    return replace(account, habits=habits)
 
 
 def _counted(die: Followed, value: int) -> Followed:
-    if die.state is State.AWAY:
+    if die.state is DieState.AWAY:
         return replace(die, value=value, doubt=None)
-    knocked = die.state is State.KNOCKED and value == die.value
-    return replace(die, state=State.KNOCKED if knocked else State.COUNTED, value=value, doubt=None)
+    knocked = die.state is DieState.KNOCKED and value == die.value
+    return replace(die, state=DieState.KNOCKED if knocked else DieState.COUNTED, value=value, doubt=None)
 
 
-def _changed(dice: Dice, old: State, new: State) -> Dice:
+def _changed(dice: Dice, old: DieState, new: DieState) -> Dice:
     return tuple(die.put(new) if die.state is old else die for die in dice)

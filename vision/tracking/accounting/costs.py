@@ -24,21 +24,22 @@ class Row(NamedTuple):
 
 
 _WAYS = {
-    Way.ROLLED: Row(1.8, 9, 11, 13),
-    Way.GLIMPSED: Row(2.1, 4.8, 6.5, 9),
+    Way.ROLLED: Row(1.8, 8, 11, 13),
+    Way.GLIMPSED: Row(2.1, 4.15, 6.5, 9),
     Way.SHAKEN: Row(3.3, 4, 4.3, 7),
     Way.CUPPED: Row(3.3, 2.5, 3.8, 7),
-    Way.HEAPED: Row(3.3, 1.2, 3.6, 5.5),
+    Way.HEAPED: Row(3.3, 0.3, 3.6, 5.5),
     Way.UNCOVERED: Row(4.3, 0, 1.8, 5),
     Way.PLACED: Row(5.5, 0, 1.8, 5),
-    Way.UNSEEN: Row(2.8, 3.5, 3.5, 3.5),
+    Way.UNSEEN: Row(2.8, 3.4, 3.5, 4.9),
     Way.PRESENT: Row(8, 0, 1.8, 3),
 }
 _HABITS = {
     Way.SHAKEN: Row(2.5, 5, 6, 8),
     Way.CUPPED: Row(2.3, 6, 7, 9),
-    Way.HEAPED: Row(2.6, 1.2, 4.5, 6),
-    Way.UNCOVERED: Row(2.8, 0, 1.8, 5),
+    Way.HEAPED: Row(2.9, 0.3, 4.5, 6),
+    Way.UNCOVERED: Row(3.1, 0, 1.8, 5.2),
+    Way.PLACED: Row(4.2, 0, 1.8, 5.5),
 }
 
 
@@ -51,17 +52,17 @@ class Costs:
     """A thrown die, at most, if the vibration sensor felt it."""
 
     # For one die
-    not_away: float = 3
-    """Thrown with no plain roll, though no die had been gone for long enough."""
+    not_away: float = 5
+    """Thrown, though the die that it must be had not been gone for long enough."""
     near: float = -2
     """Laid down just where one lay."""
-    same_spot: float = -5
+    same_spot: float = -4.1
     """Back on its very spot with its value, as if it had only been hidden."""
     one_of_many: float = 0.7
     """Put back, for each step in the logarithm of the number of dice that it might be."""
     other_colour: float = 12
     """Taken for a die whose colour is wholly different."""
-    from_hiding: float = 0.5
+    from_hiding: float = 0.2
     """Taken from a place that cannot be seen yet."""
     struck: float = -1.5
     struck_a_side: float = 1.1
@@ -70,6 +71,8 @@ class Costs:
     """A struck die slides far more often than it tips over."""
     tipped_a_side: float = 0.7
     """And one that tips over seldom goes far."""
+    rolled_on: float = 0.5
+    """It had only seemed to rest, as in a frozen picture, and may go anywhere."""
     nudged: float = 1.5
     """A doubtful die shows another value once it has been moved."""
     no_hand: float = 5
@@ -88,6 +91,8 @@ class Costs:
     """A throw in which no die was seen to roll or felt to land, unless that is the family's habit."""
     against_habit: float = 4
     """The same again, if they have said that such a thing was no throw."""
+    while_moving: float = 6
+    """A throw in the very moment in which a hand moves a kept die."""
     incomplete: float = 1.5
     too_many: float = 4
     """For each die beyond the number in play."""

@@ -10,7 +10,7 @@ from vision.reading import Die
 from vision.tracking.rest import NEVER, Arrival, Sighting, Way
 
 
-class State(Enum):
+class DieState(Enum):
     COUNTED = auto()
     """It lies there, and is part of the hand."""
     KNOCKED = auto()
@@ -25,7 +25,7 @@ class State(Enum):
     """It takes no part."""
 
 
-IN_HAND = (State.COUNTED, State.KNOCKED)
+IN_HAND = (DieState.COUNTED, DieState.KNOCKED)
 
 _NOWHERE = Sighting(-1, Die(0, -1e6, -1e6, 1, 0), Arrival(Way.PRESENT, NEVER))
 
@@ -37,7 +37,7 @@ class Followed:
     `t` is when it came or, if it is out of view, when it left. A `doubt` lasts until people have answered it.
     """
 
-    state: State
+    state: DieState
     value: int
     seen: Sighting = _NOWHERE
     t: float = NEVER
@@ -46,21 +46,21 @@ class Followed:
     """When the hand that took it had come into view."""
 
     @classmethod
-    def arrived(cls, state: State, seen: Sighting) -> "Followed":
+    def arrived(cls, state: DieState, seen: Sighting) -> "Followed":
         return cls(state, seen.die.value, seen, seen.arrival.t, seen.doubt)
 
     @property
     def face(self) -> int:
         return self.seen.die.value
 
-    def put(self, state: State) -> "Followed":
+    def put(self, state: DieState) -> "Followed":
         return replace(self, state=state)
 
 
 Dice = tuple[Followed, ...]
 
 
-def in_state(dice: Iterable[Followed], *states: State) -> list[Followed]:
+def in_state(dice: Iterable[Followed], *states: DieState) -> list[Followed]:
     return [die for die in dice if die.state in states]
 
 

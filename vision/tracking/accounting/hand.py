@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from vision.events import Values
-from vision.tracking.accounting.dice import IN_HAND, Dice, Followed, State, in_state, values, without
+from vision.tracking.accounting.dice import IN_HAND, Dice, Followed, DieState, in_state, values, without
 from vision.tracking.rest import SEEN_ROLLING, Way
 from vision.tracking.thresholds import THRESHOLDS
 
@@ -32,7 +32,7 @@ class Hand:
 
 def throw_in(dice: Dice, count: int, held: Values, *, all_anew: bool) -> Hand | None:
     """The throw that is under way, if a die has been thrown."""
-    thrown = in_state(dice, State.THROWN)
+    thrown = in_state(dice, DieState.THROWN)
     if not thrown:
         return None
     kept = [] if all_anew else in_state(dice, *IN_HAND)
@@ -47,7 +47,7 @@ def throw_in(dice: Dice, count: int, held: Values, *, all_anew: bool) -> Hand | 
         return Hand(tuple(thrown), tuple(_surest(kept, count - len(thrown))), "too_many")
 
     began_at = min(die.t for die in thrown) - THRESHOLDS.throw_seconds
-    laid = sorted(in_state(dice, State.LAID), key=lambda die: -die.t)[: count - len(thrown) - len(kept)]
+    laid = sorted(in_state(dice, DieState.LAID), key=lambda die: -die.t)[: count - len(thrown) - len(kept)]
     late = [die for die in laid if die.t >= began_at and die.seen.arrival.way is not Way.PRESENT]
     early = [die for die in laid if die not in late and not all_anew]
     thrown, kept = thrown + late, kept + early
@@ -55,7 +55,7 @@ def throw_in(dice: Dice, count: int, held: Values, *, all_anew: bool) -> Hand | 
     doubts += ["set_down" if late or _put_in(thrown) else None, "kept" if early else None]
 
     room = count - len(thrown) - len(kept)
-    away = [] if all_anew else sorted(in_state(dice, State.AWAY), key=lambda die: die.t)
+    away = [] if all_anew else sorted(in_state(dice, DieState.AWAY), key=lambda die: die.t)
     lifted, why, wait_seconds = _kept_away(away, room, without(held, values(kept)), thrown)
     if any(die.seen.hidden for die in kept):
         wait_seconds = max(wait_seconds, THRESHOLDS.hidden_seconds)
@@ -65,14 +65,14 @@ def throw_in(dice: Dice, count: int, held: Values, *, all_anew: bool) -> Hand | 
 
 def as_it_lies(dice: Dice, count: int, since: float) -> Dice | None:
     """The hand with the dice that were laid in it, if it is whole. Dice that left before `since` may stay away."""
-    laid, lying = in_state(dice, State.LAID), in_state(dice, *IN_HAND)
+    laid, lying = in_state(dice, DieState.LAID), in_state(dice, *IN_HAND)
     # People saw which die was knocked over. If they turn another back than we asked for, ours was a thrown one.
-    turned_to = values(die for die in (*laid, *in_state(lying, State.COUNTED)) if die.t > since)
+    turned_to = values(die for die in (*laid, *in_state(lying, DieState.COUNTED)) if die.t > since)
     lying = [
-        Followed.arrived(State.LAID, die.seen) if die.state is State.KNOCKED and die.value in turned_to else die
+        Followed.arrived(DieState.LAID, die.seen) if die.state is DieState.KNOCKED and die.value in turned_to else die
         for die in lying
     ]
-    away = [die for die in in_state(dice, State.AWAY) if die.t <= since]
+    away = [die for die in in_state(dice, DieState.AWAY) if die.t <= since]
     if len(lying) + len(laid) == count:
         away = []
     hand = (*lying, *laid, *away)
@@ -110,22 +110,26 @@ def _kept_away(
     if len(lifted) >= room:
         return lifted[:room], "held" if len(lifted) > room else None, 0
     kept, rest = others[: room - len(lifted)], others[room - len(lifted) :]
-    # Each sign of a pause counts: that the hand went out of view, and that time passed.
-    pauses = [
-        (later.visit > earlier.t) + (later.t - earlier.t > THRESHOLDS.scoop_seconds)
-        for earlier, later in pairwise(kept[-1:] + rest)
-    ]
+    pauses = [_pause(earlier, later) for earlier, later in pairwise(kept[-1:] + rest)]
     together = max(die.t for die in thrown) - min(die.t for die in thrown) <= THRESHOLDS.throw_seconds
     if kept and rest and rest[-1].t < min(die.t for die in thrown) and pauses[0] and (together or not any(pauses[1:])):
         return lifted + kept, None, 0 if pauses[0] == 2 else THRESHOLDS.straggler_seconds
     return lifted + kept, "which_kept", 0
 
 
+def _pause(earlier: Followed, later: Followed) -> int:
+    """The signs that two dice were not picked up together: the hand went out of view between them, and time passed."""
+    new_visit = later.visit > earlier.t
+    return new_visit + (later.t - earlier.t > (THRESHOLDS.return_seconds if new_visit else THRESHOLDS.scoop_seconds))
+
+
 def _put_in(thrown: list[Followed]) -> bool:
     """Whether a die has come from under a hand, apart from others that rolled."""
     rolled_at = [die.t for die in thrown if die.seen.arrival.way in SEEN_ROLLING]
     by_hand = [
-        die for die in thrown if die.seen.arrival.way in (Way.UNCOVERED, Way.PLACED) and not die.seen.arrival.knock
+        die
+        for die in thrown
+        if die.seen.arrival.way in (Way.UNCOVERED, Way.PLACED, Way.UNSEEN) and not die.seen.arrival.knock
     ]
     return bool(rolled_at) and any(
         min(abs(die.t - t) for t in rolled_at) > THRESHOLDS.together_seconds for die in by_hand

@@ -6,7 +6,7 @@ from typing import Literal
 from vision.events import Expectation, Offer, Status, Values
 from vision.tracking.accounting.account import Account, adopt, enter, inform, learn, unseen_ways
 from vision.tracking.accounting.costs import COSTS
-from vision.tracking.accounting.dice import IN_HAND, Dice, Followed, State, in_state, values
+from vision.tracking.accounting.dice import IN_HAND, Dice, Followed, DieState, in_state, values, without
 from vision.tracking.accounting.hand import Hand, as_it_lies, is_row, throw_in
 from vision.tracking.accounting.weighing import Explanation, explain
 from vision.tracking.rest import NEVER, SEEN_ROLLING, Rest, Way
@@ -19,7 +19,7 @@ _WAS_IT_A_THROW = ("hidden", "unseen", "set_down")
 
 
 @dataclass(frozen=True)
-class Finding:
+class Decision:
     """An event, without the picture's reading."""
 
     kind: Literal["throw", "reread", "turned"]
@@ -28,35 +28,34 @@ class Finding:
     doubt: str | None = None
 
 
-def step(account: Account, rest: Rest, expect: Expectation) -> tuple[Account, list[Finding]]:
+def step(account: Account, rest: Rest, expect: Expectation) -> tuple[Account, list[Decision]]:
     """Account for the dice at a rest. It may be the same rest as before, later or with another expectation."""
     account = inform(account, expect, rest.t)
-    findings: list[Finding] = []
+    decisions: list[Decision] = []
     known = {die.seen.number for die in account.dice}
     if any(departure.number not in known for departure in rest.departures):
         account = account.settled_on(account.latest)  # A die has come and gone with no clear rest in between.
     best, hand = _weigh(account, rest)
     if best.lost and (last := _hand(account, account.latest)) and len(last.values) == account.count:
         # Thrown dice are being picked up, so nothing more will be learnt of their throw.
-        account, findings = _report(
+        account, decisions = _report(
             account, account.latest, last, min(gone.t for gone in rest.departures or account.departures) - 0.01
         )
         best, hand = _weigh(account, rest)
 
     departures = (*account.departures, *rest.departures)
     account = replace(account, latest=best.dice, departures=departures, arranged=account.arranged or best.moved)
-    awaited = account.awaited if rest.t - account.thrown_at < THRESHOLDS.entered_seconds else ()
-    if awaited and values(in_state(best.dice, State.THROWN, State.LAID)) == awaited:
-        return replace(enter(account, account.hand, rest.t), awaited=()), findings
+    if _were_entered(account, best.dice, rest.t):
+        return replace(enter(account, account.hand, rest.t), awaited=()), decisions
     if not rest.settled:
-        return account, findings
+        return account, decisions
     if all(_is_plain(die, rest.t) for die in best.dice):
         account = account.settled_on(best.dice)
     if hand:
         account, more = _report(account, best.dice, hand, rest.t) if rest.t >= due_at(account, hand) else (account, [])
     else:
         account, more = _handled(account, rest)
-    return account, findings + more
+    return account, decisions + more
 
 
 def next_step_at(account: Account, t: float) -> float | None:
@@ -72,7 +71,7 @@ def due_at(account: Account, hand: Hand) -> float:
         return hand.t + hand.wait_seconds
     if hand.doubt == "held":
         return hand.t + THRESHOLDS.missing_seconds
-    stacked = hand.missing == 1 and (hand.doubt == "covered" or in_state(hand.kept, State.KNOCKED))
+    stacked = hand.missing == 1 and (hand.doubt == "covered" or in_state(hand.kept, DieState.KNOCKED))
     if stacked or (len(hand.values) == account.count and not in_state(hand.kept, *IN_HAND)):
         return hand.t + (THRESHOLDS.ask_seconds if hand.missing == 1 else THRESHOLDS.missing_seconds)
     return -NEVER
@@ -84,22 +83,31 @@ def status(account: Account, rest: Rest) -> Status:
     hand, lying = _hand(account, dice), in_state(dice, *IN_HAND)
     return Status(
         missing=hand.missing if hand and rest.t >= hand.t + THRESHOLDS.missing_seconds else 0,
-        turn_back=() if all_anew else values(in_state(dice, State.KNOCKED)),
+        turn_back=() if all_anew else values(in_state(dice, DieState.KNOCKED)),
         uncounted=_offer(account, hand),
         row=account.arranged and not (all_anew or hand or rest.hand) and len(lying) == count and is_row(lying),
         outside=sum(
             die.seen.outside and die.seen.arrival.way is Way.ROLLED and die.t > account.thrown_at
-            for die in in_state(dice, State.IDLE)
+            for die in in_state(dice, DieState.IDLE)
         ),
     )
 
 
+def _were_entered(account: Account, dice: Dice, t: float) -> bool:
+    """Whether the new dice are just those that people have entered already, with none picked up since."""
+    if not account.awaited or t - account.thrown_at > THRESHOLDS.entered_seconds:
+        return False
+    new = values(in_state(dice, DieState.THROWN, DieState.LAID))
+    absent = values(die for die in in_state(dice, DieState.AWAY) if die.t <= account.thrown_at)
+    return new == account.awaited and not without(new, absent)
+
+
 def _is_plain(die: Followed, t: float) -> bool:
     """Whether no later rest could give the die another meaning."""
-    if die.state is State.AWAY:
+    if die.state is DieState.AWAY:
         return True
     lain = t - die.seen.arrival.t > THRESHOLDS.throw_seconds
-    return lain and not die.seen.hidden and die.state not in (State.THROWN, State.LAID)
+    return lain and not die.seen.hidden and die.state not in (DieState.THROWN, DieState.LAID)
 
 
 def _weigh(account: Account, rest: Rest) -> tuple[Explanation, Hand | None]:
@@ -133,20 +141,20 @@ def _hand(account: Account, dice: Dice) -> Hand | None:
     return throw_in(dice, account.count, account.expect.held, all_anew=account.expect.all_anew)
 
 
-def _report(account: Account, dice: Dice, hand: Hand, t: float) -> tuple[Account, list[Finding]]:
+def _report(account: Account, dice: Dice, hand: Hand, t: float) -> tuple[Account, list[Decision]]:
     """The throw's dice become the hand."""
     if len(hand.values) < account.count:  # One lies under another, and may show anything.
-        hand = replace(hand, kept=(*hand.kept, Followed(State.AWAY, hand.thrown[0].value, t=t)))
+        hand = replace(hand, kept=(*hand.kept, Followed(DieState.AWAY, hand.thrown[0].value, t=t)))
     chosen = (*hand.thrown, *hand.kept)
     # A die that comes while none has left since a throw whose dice were guessed at is the rest of that throw.
-    late = account.question in _GUESSED and all(die.t <= account.thrown_at for die in in_state(dice, State.AWAY))
-    spare = State.LAID if hand.doubt == "too_many" else State.IDLE
-    counted = [die if die.state in (State.KNOCKED, State.AWAY) else die.put(State.COUNTED) for die in chosen]
+    late = account.question in _GUESSED and all(die.t <= account.thrown_at for die in in_state(dice, DieState.AWAY))
+    spare = DieState.LAID if hand.doubt == "too_many" else DieState.IDLE
+    counted = [die if die.state in (DieState.KNOCKED, DieState.AWAY) else die.put(DieState.COUNTED) for die in chosen]
     counted = [die if index < len(hand.thrown) else replace(die, doubt=None) for index, die in enumerate(counted)]
     others = [
-        die.put(State.IDLE if die.state is State.IDLE else spare)
+        die.put(DieState.IDLE if die.state is DieState.IDLE else spare)
         for die in dice
-        if die not in chosen and die.state is not State.AWAY
+        if die not in chosen and die.state is not DieState.AWAY
     ]
     account = replace(
         account.with_hand(hand.values).settled_on((*counted, *others)),
@@ -159,34 +167,34 @@ def _report(account: Account, dice: Dice, hand: Hand, t: float) -> tuple[Account
     if not hand.doubt:
         account = learn(account, account.ways, thrown=True)
     if (late and not account.expect.all_anew) or (late and len(hand.thrown) < account.count):
-        return account, [Finding("turned" if any(die.seen.doubt for die in hand.thrown) else "reread", hand.values)]
+        return account, [Decision("turned" if any(die.seen.doubt for die in hand.thrown) else "reread", hand.values)]
     return account, [
-        Finding("throw", hand.values, values(in_state(hand.kept, *IN_HAND, State.AWAY, State.LAID)), hand.doubt)
+        Decision("throw", hand.values, values(in_state(hand.kept, *IN_HAND, DieState.AWAY, DieState.LAID)), hand.doubt)
     ]
 
 
-def _handled(account: Account, rest: Rest) -> tuple[Account, list[Finding]]:
+def _handled(account: Account, rest: Rest) -> tuple[Account, list[Decision]]:
     """With nothing thrown, the dice may still have been nudged flat or turned."""
     lying = as_it_lies(account.latest, account.count, account.thrown_at)
     if not account.hand and not account.expect.all_anew and (hand := account.expect.hand or (lying and values(lying))):
-        return adopt(account, hand, rest.t, (), spare=State.IDLE), []
+        return adopt(account, hand, rest.t, (), spare=DieState.IDLE), []
     if not lying or rest.hand or not account.hand:
         return account, []
     hand, question = values(lying), account.question
     if question and question not in _WAS_IT_A_THROW and _answers(account, lying):
-        account = adopt(account, hand, rest.t, (), spare=State.IDLE)
-        return account, [Finding("reread", hand)]
+        account = adopt(account, hand, rest.t, (), spare=DieState.IDLE)
+        return account, [Decision("reread", hand)]
     if hand != account.told and (question or not account.expect.all_anew):
-        return replace(account, told=hand), [Finding("turned", hand)]
+        return replace(account, told=hand), [Decision("turned", hand)]
     return account, []
 
 
 def _answers(account: Account, lying: Dice) -> bool:
     """Whether the dice now show the answer: the one in doubt was moved or reads surely, or the odd one has gone."""
-    if account.question in _GUESSED and in_state(lying, State.AWAY):
+    if account.question in _GUESSED and in_state(lying, DieState.AWAY):
         return False
     if account.question == "knocked":
-        return not in_state(lying, State.KNOCKED) and any(die.t > account.thrown_at for die in lying)
+        return not in_state(lying, DieState.KNOCKED) and any(die.t > account.thrown_at for die in lying)
     if account.question == "kept":
         return any(die.t > account.thrown_at for die in lying)
     return not any(die.doubt for die in lying)
@@ -194,15 +202,15 @@ def _answers(account: Account, lying: Dice) -> bool:
 
 def _offer(account: Account, hand: Hand | None) -> Offer | None:
     dice, count = account.latest, account.count
-    if hand and not hand.missing:
+    if hand and not (hand.missing or hand.wait_seconds):
         return None  # It is about to be reported.
     if hand and len(hand.values) == count:
         return Offer(hand.values, values(hand.kept), in_view=False)
     if account.expect.all_anew or not account.hand:
-        new = in_state(dice, State.THROWN, State.LAID)
+        new = in_state(dice, DieState.THROWN, DieState.LAID)
         lying = new if len(new) == count or not hand else [*new, *in_state(dice, *IN_HAND)]
         return Offer(tuple(sorted(die.face for die in lying)), ()) if len(lying) == count else None
     whole = as_it_lies(dice, count, account.thrown_at)
     if whole and values(whole) != account.hand:
-        return Offer(values(whole), values(in_state(whole, *IN_HAND, State.AWAY)))
+        return Offer(values(whole), values(in_state(whole, *IN_HAND, DieState.AWAY)))
     return None

@@ -8,13 +8,14 @@ from operator import not_
 from typing import NamedTuple
 
 from vision.tracking.accounting.costs import COSTS, Row
-from vision.tracking.accounting.dice import IN_HAND, Dice, Followed, State, in_state
+from vision.tracking.accounting.dice import IN_HAND, Dice, Followed, DieState, in_state
 from vision.tracking.rest import SEEN_ROLLING, Departure, Rest, Sighting, Way, apart
 from vision.tracking.thresholds import THRESHOLDS
 
-Habits = Mapping[Way, bool]
-"""Whether dice that come in a way were thrown, as people last said."""
+Habits = Mapping[Way, int]
+"""Above 0 if dice that came in a way have mostly been thrown, and below 0 if they have mostly not."""
 
+_HARDLY_A_DIE = ("maybe_die", "unreadable")
 _BEAM = 40  # So many of the cheapest part-explanations are carried from one die to the next.
 
 
@@ -34,6 +35,7 @@ class _Option(NamedTuple):
     cost: float
     die: Followed
     source: int | None = None
+    by_hand: bool = False
 
 
 def explain(dice: Dice, rest: Rest, count: int, habits: Habits, *, all_anew: bool) -> list[Explanation]:
@@ -44,7 +46,7 @@ def explain(dice: Dice, rest: Rest, count: int, habits: Habits, *, all_anew: boo
 class _Weighing:
     def __init__(self, dice: Dice, rest: Rest, count: int, habits: Habits, all_anew: bool) -> None:
         self._count, self._habits, self._t = count, habits, rest.t
-        self._all_anew = all_anew or not in_state(dice, *IN_HAND, State.AWAY)
+        self._all_anew = all_anew or not in_state(dice, *IN_HAND, DieState.AWAY)
         self._shift = rest.shift
         now = {seen.number: seen for seen in rest.dice}
         self._departures = {departure.number: departure for departure in rest.departures}
@@ -53,11 +55,11 @@ class _Weighing:
         self._stayed: list[Followed] = []
         self._sources: list[Followed] = []
         for die in dice:
-            seen = now.get(die.seen.number) if die.state is not State.AWAY else None
+            seen = now.get(die.seen.number) if die.state is not DieState.AWAY else None
             (self._stayed if seen and not seen.hidden else self._sources).append(
                 _read_again(die, seen) if seen else die
             )
-        came = [*self._new, *(die.seen for die in in_state(self._stayed, State.THROWN))]
+        came = [*self._new, *(die.seen for die in in_state(self._stayed, DieState.THROWN))]
         self._rolled_at = [seen.arrival.t for seen in came if seen.arrival.way is Way.ROLLED]
 
     def explanations(self) -> list[Explanation]:
@@ -75,34 +77,35 @@ class _Weighing:
                             grown[key] = (cost + option.cost, (*chosen, option))
             # A throw has costs that are added last, so those with none must not be crowded out.
             ranked = sorted(grown.values(), key=lambda entry: entry[0])
-            throws = [any(option.die.state is State.THROWN for option in chosen) for _, chosen in ranked]
+            throws = [any(option.die.state is DieState.THROWN for option in chosen) for _, chosen in ranked]
             beam = [*islice(compress(ranked, throws), _BEAM), *islice(compress(ranked, map(not_, throws)), _BEAM // 4)]
         return sorted((self._whole(*entry) for entry in beam), key=lambda explanation: explanation.cost)
 
     def _options(self, seen: Sighting) -> Iterator[_Option]:
         row = self._row(seen)
         if seen.outside:
-            yield _Option(min(row.thrown, row.laid) + 1, Followed.arrived(State.IDLE, seen))
+            yield _Option(min(row.thrown, row.laid) + 1, Followed.arrived(DieState.IDLE, seen))
         else:
-            yield _Option(self._thrown_cost(seen, row), Followed.arrived(State.THROWN, seen))
+            yield _Option(self._thrown_cost(seen, row), Followed.arrived(DieState.THROWN, seen))
             yield self._laid(seen, row)
         if seen.doubt:
-            cost = COSTS.no_die if seen.doubt in ("maybe_die", "unreadable") else COSTS.poor_die
-            yield _Option(cost, Followed.arrived(State.IDLE, seen))
+            cost = COSTS.no_die if seen.doubt in _HARDLY_A_DIE else COSTS.poor_die
+            yield _Option(cost, Followed.arrived(DieState.IDLE, seen))
         for index, die in enumerate(self._sources):
-            if not (die.seen.hidden or self._had_left(die, seen)):
+            if _is_no_die(die) or not (die.seen.hidden or self._had_left(die, seen)):
                 continue
-            ways = [*self._moved(die, seen, row), *self._struck(die, seen)]
             # Explaining where a die went saves what it would cost for it just to be gone.
             extra = COSTS.other_colour * _unlike(die.seen, seen) - self._gone_cost(die)
-            yield from (_Option(cost + extra, after, index) for cost, after in ways)
+            by_hand = self._distance(die, seen) >= THRESHOLDS.same_spot_sides and seen.arrival.way is not Way.PRESENT
+            yield from (_Option(cost + extra, after, index, by_hand) for cost, after in self._moved(die, seen, row))
+            yield from (_Option(cost + extra, after, index) for cost, after in self._struck(die, seen))
 
     def _row(self, seen: Sighting) -> Row:
         way = seen.arrival.way
         if way not in (*SEEN_ROLLING, Way.PRESENT):
             if any(abs(t - seen.arrival.t) <= THRESHOLDS.together_seconds for t in self._rolled_at):
                 return COSTS.ways[Way.GLIMPSED]
-            if self._habits.get(way) and way in COSTS.habits:
+            if self._habits.get(way, 0) > 0 and way in COSTS.habits:
                 return COSTS.habits[way]
         return COSTS.ways[way]
 
@@ -113,28 +116,36 @@ class _Weighing:
         """A die that comes while the whole hand lies there is some other die."""
         near = COSTS.near * any(self._distance(die, seen) < THRESHOLDS.near_sides for die in self._just_left())
         if self._all_anew:
-            return _Option(row.laid + near, Followed.arrived(State.LAID, seen))
-        if any(die.state is not State.IDLE and (die.seen.hidden or self._had_left(die, seen)) for die in self._sources):
-            return _Option(row.turned + near, Followed.arrived(State.LAID, seen))
-        return _Option(row.laid, Followed.arrived(State.IDLE, seen))
+            return _Option(row.laid + near, Followed.arrived(DieState.LAID, seen))
+        if any(
+            die.state is not DieState.IDLE and (die.seen.hidden or self._had_left(die, seen)) for die in self._sources
+        ):
+            return _Option(row.turned + near, Followed.arrived(DieState.LAID, seen))
+        return _Option(row.laid, Followed.arrived(DieState.IDLE, seen))
 
     def _moved(self, die: Followed, seen: Sighting, row: Row) -> Iterator[tuple[float, Followed]]:
         """By a hand, within the tray or by way of somewhere else."""
         same = seen.die.value in (die.value, die.face)
-        near = die.state is not State.AWAY and self._distance(die, seen) < THRESHOLDS.near_sides
-        cost = row.put_back + self._gone_cost(die) + COSTS.from_hiding * die.seen.hidden * (die.state is not State.AWAY)
-        cost += COSTS.near if near else COSTS.one_of_many * math.log(len(self._sources))
+        near = die.state is not DieState.AWAY and self._distance(die, seen) < THRESHOLDS.near_sides
+        cost = (
+            row.put_back + self._gone_cost(die) + COSTS.from_hiding * die.seen.hidden * (die.state is not DieState.AWAY)
+        )
+        cost += (
+            COSTS.near
+            if near
+            else COSTS.one_of_many * math.log(max(1, sum(other.state is not DieState.IDLE for other in self._sources)))
+        )
         if same and self._distance(die, seen) < THRESHOLDS.same_spot_sides:
             cost = row.put_back + COSTS.same_spot
-        elif self._all_anew and die.state in (State.AWAY, *IN_HAND) and not die.doubt:
-            if die.state is State.AWAY:
+        elif self._all_anew and die.state in (DieState.AWAY, *IN_HAND) and not die.doubt:
+            if die.state is DieState.AWAY:
                 return
             # Between two turns nobody minds which way up the dice are put back, so the same value says little.
             cost = max(cost, row.laid - 0.1 + COSTS.near * near)
         if same:
-            yield cost, _followed(die, seen, State.COUNTED if die.state is State.AWAY else die.state)
+            yield cost, _followed(die, seen, DieState.COUNTED if die.state is DieState.AWAY else die.state)
         elif die.doubt or (seen.doubt and near):
-            state = State.COUNTED if die.state in (State.AWAY, State.KNOCKED) else die.state
+            state = DieState.COUNTED if die.state in (DieState.AWAY, DieState.KNOCKED) else die.state
             yield cost + COSTS.nudged, Followed.arrived(state, seen) if die.doubt else _followed(die, seen, state)
 
     def _struck(self, die: Followed, seen: Sighting) -> Iterator[tuple[float, Followed]]:
@@ -144,13 +155,26 @@ class _Weighing:
             seen.arrival.t > departure.t + THRESHOLDS.throw_seconds and seen.arrival.way is not Way.PRESENT
         ):
             return
+        if (
+            not departure.hand
+            and departure.t - die.seen.arrival.t < THRESHOLDS.freeze_seconds
+            and die.seen.arrival.way in (*SEEN_ROLLING, Way.UNSEEN)
+        ):
+            same = seen.die.value == die.face
+            fell = die.state in IN_HAND and not die.doubt
+            yield (
+                COSTS.rolled_on + COSTS.nudged * (not same),
+                _followed(die, seen, DieState.KNOCKED if fell and not same else die.state)
+                if fell
+                else Followed.arrived(die.state, seen),
+            )
         cost = COSTS.struck + COSTS.struck_a_side * self._distance(die, seen)
         cost += {True: COSTS.despite_hand, None: COSTS.maybe_hand, False: 0}[departure.hand]
         if seen.die.value in (die.value, die.face):
             yield cost, _followed(die, seen, die.state)
         elif die.state in IN_HAND and not die.doubt:
             cost += COSTS.tipped + COSTS.tipped_a_side * self._distance(die, seen)
-            yield cost, _followed(die, seen, State.KNOCKED)
+            yield cost, _followed(die, seen, DieState.KNOCKED)
         else:
             yield cost + COSTS.nudged, Followed.arrived(die.state, seen)
 
@@ -159,38 +183,43 @@ class _Weighing:
         used = {option.source for option in chosen}
         unused = [die for index, die in enumerate(self._sources) if index not in used]
         dice = [*self._stayed, *(option.die for option in chosen), *filter(None, map(self._after_leaving, unused))]
-        thrown, kept = in_state(dice, State.THROWN), [die for die in in_state(dice, *IN_HAND) if not die.seen.hidden]
+        thrown, kept = in_state(dice, DieState.THROWN), [die for die in in_state(dice, *IN_HAND) if not die.seen.hidden]
         if not thrown:  # Then nothing can have knocked a die over: it fell, or was turned.
             fell = [
                 o.die
                 for o in chosen
-                if o.die.state is State.KNOCKED and self._sources[o.source or 0].state is State.COUNTED
+                if o.die.state is DieState.KNOCKED and self._sources[o.source or 0].state is DieState.COUNTED
             ]
-            dice = [Followed.arrived(State.LAID, die.seen) if die in fell else die for die in dice]
-            dice += [Followed(State.AWAY, die.value, t=self._t) for die in fell]
-        elif any(option.die.state is State.THROWN and option.source is None for option in chosen):
+            dice = [Followed.arrived(DieState.LAID, die.seen) if die in fell else die for die in dice]
+            dice += [Followed(DieState.AWAY, die.value, t=self._t) for die in fell]
+        elif any(option.die.state is DieState.THROWN and option.source is None for option in chosen):
             there = len(thrown) + (0 if self._all_anew or len(kept) == len(thrown) == self._count else len(kept))
             cost += COSTS.too_many * max(0, there - self._count) + COSTS.incomplete * (there < self._count)
-            if left_at := [self._left_at(die) for die in unused if die.state is not State.IDLE]:
-                weak = (die for die in thrown if die.doubt or die.seen.arrival.way is not Way.ROLLED)
-                cost += COSTS.not_away * sum(die.t - min(left_at) < THRESHOLDS.away_seconds for die in weak)
+            left_at = sorted(self._left_at(die) for die in unused if die.state is not DieState.IDLE)
+            came_at = sorted(
+                option.die.t for option in chosen if option.die.state is DieState.THROWN and option.source is None
+            )
+            cost += COSTS.not_away * sum(
+                came - left < THRESHOLDS.away_seconds for left, came in zip(left_at, came_at, strict=False)
+            )
+            moved_at = [
+                option.die.seen.arrival.t for option in chosen if option.by_hand and option.die.state in IN_HAND
+            ]
+            cost += COSTS.while_moving * any(
+                abs(one - other) < THRESHOLDS.together_seconds for one in moved_at for other in came_at
+            )
             if not any(die.seen.arrival.way in SEEN_ROLLING or die.seen.arrival.knock for die in thrown):
-                habits = {self._habits.get(die.seen.arrival.way) for die in thrown}
-                cost += 0 if True in habits else COSTS.no_roll + COSTS.against_habit * (False in habits)
-        moved = any(
-            o.source is not None
-            and o.die.state in IN_HAND
-            and o.die.seen.arrival.way not in (Way.ROLLED, Way.PRESENT, Way.UNSEEN)
-            for o in chosen
-        )
-        lost = any(map(self._was_taken, in_state(unused, State.THROWN)))
+                habits = [self._habits.get(die.seen.arrival.way, 0) for die in thrown]
+                cost += 0 if max(habits) > 0 else COSTS.no_roll + COSTS.against_habit * (min(habits) < 0)
+        moved = any(option.by_hand and option.die.state in IN_HAND for option in chosen)
+        lost = any(map(self._was_taken, in_state(unused, DieState.THROWN)))
         return Explanation(cost, tuple(dice), moved, lost)
 
     def _after_leaving(self, die: Followed) -> Followed | None:
         departure = self._departure(die)
         if not departure:
             return die
-        return replace(die, state=State.AWAY, t=departure.t, visit=departure.visit) if die.state in IN_HAND else None
+        return replace(die, state=DieState.AWAY, t=departure.t, visit=departure.visit) if die.state in IN_HAND else None
 
     def _was_taken(self, die: Followed) -> bool:
         """A die that is gone at once, with no hand seen, may only have been frozen in the picture."""
@@ -200,21 +229,21 @@ class _Weighing:
         return bool(departure and departure.hand)
 
     def _departure(self, die: Followed) -> Departure | None:
-        return None if die.state is State.AWAY else self._departures.get(die.seen.number)
+        return None if die.state is DieState.AWAY else self._departures.get(die.seen.number)
 
     def _just_left(self) -> list[Followed]:
         return [die for die in self._sources if self._departure(die)]
 
     def _left_at(self, die: Followed) -> float:
         departure = self._departure(die)
-        return departure.t if departure else die.t if die.state is State.AWAY else self._t
+        return departure.t if departure else die.t if die.state is DieState.AWAY else self._t
 
     def _had_left(self, die: Followed, seen: Sighting) -> bool:
         return self._left_at(die) <= seen.arrival.t + THRESHOLDS.rest_seconds
 
     def _gone_cost(self, die: Followed) -> float:
         departure = self._departure(die)
-        if not departure or (die.state is State.IDLE and die.doubt):
+        if not departure or _is_no_die(die):
             return 0
         return {True: 0, None: COSTS.maybe_hand, False: COSTS.no_hand}[departure.hand]
 
@@ -223,23 +252,29 @@ class _Weighing:
         return min(apart(was, seen.die), apart(replace(was, x=was.x + x, y=was.y + y), seen.die))
 
 
+def _is_no_die(die: Followed) -> bool:
+    return die.state is DieState.IDLE and die.doubt in _HARDLY_A_DIE
+
+
 def _read_again(die: Followed, seen: Sighting) -> Followed:
     """It has not moved, but the reader may have made up its mind."""
     value = (
         seen.die.value
-        if seen.die.value != die.face and die.value == die.face and (die.doubt or die.state is State.THROWN)
+        if seen.die.value != die.face and die.value == die.face and (die.doubt or die.state is DieState.THROWN)
         else die.value
     )
-    doubt = seen.doubt if die.doubt == die.seen.doubt and (die.doubt or die.state is State.THROWN) else die.doubt
+    doubt = seen.doubt if die.doubt == die.seen.doubt and (die.doubt or die.state is DieState.THROWN) else die.doubt
     return replace(die, seen=seen, value=value, doubt=doubt)
 
 
-def _followed(die: Followed, seen: Sighting, state: State) -> Followed:
+def _followed(die: Followed, seen: Sighting, state: DieState) -> Followed:
     """The same die in a new place. Two unclear readings that agree settle it."""
-    if state is State.KNOCKED and seen.die.value == die.value:
-        state = State.COUNTED
+    if state is DieState.KNOCKED and seen.die.value == die.value:
+        state = DieState.COUNTED
     doubt = seen.doubt if die.doubt and (seen.doubt != "unclear" or seen.die.value != die.face) else None
-    return replace(die, state=state, seen=seen, doubt=doubt, t=die.t if die.state is State.THROWN else seen.arrival.t)
+    return replace(
+        die, state=state, seen=seen, doubt=doubt, t=die.t if die.state is DieState.THROWN else seen.arrival.t
+    )
 
 
 def _unlike(one: Sighting, other: Sighting) -> float:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import cv2
 import numpy as np
 
-from vision.colours import Palette, difference
+from vision.colours import Floats, Palette, difference
 from vision.reading import Die, Image, Mask
 from vision.tracking.observation.foreground import Foreground
 from vision.tracking.observation.motion import Motion
@@ -15,8 +15,10 @@ from vision.tracking.observation.thumbnails import (
     blobs,
     grow,
     is_imprint,
+    joined,
     likeness,
     matters,
+    pixels,
     shift_of,
 )
 from vision.tracking.observation.tray_reader import GUESS
@@ -33,6 +35,7 @@ class Background:
         self.scene = self.cloth = self.reference(motion.thumbnail)
         self.dice = Palette()
         """Their colours, as far as they are known."""
+        self._colours: list[Floats] = []
         self._furniture: Mask = np.zeros(motion.thumbnail.shape[:2], np.uint8)
 
     def reference(self, thumbnail: Image) -> Reference:
@@ -53,7 +56,8 @@ class Background:
         x, y = shift_of(self.scene.thumbnail, front.thumbnail) if front.hand.any() else (0, 0)
         for blob in () if x or y or front.upset else blobs(front.hand, 0):
             thin = grow(~blob, THRESHOLDS.finger_sides / 2 * motion.die_px).all()
-            if thin or is_imprint(blob, front.thumbnail, self.scene.thumbnail):
+            long = max(cv2.boundingRect(blob)[2:]) > min(blob.shape) / 2
+            if (thin and long) or is_imprint(blob & front.solid, front.thumbnail, self.scene.thumbnail):
                 continue
             if matters(blob & motion.stirring(THRESHOLDS.furniture_seconds)):
                 hand |= blob
@@ -61,24 +65,25 @@ class Background:
                 self._furniture |= blob
         return hand, (x / motion.scale, y / motion.scale)
 
-    def furniture(self, *, since: float) -> Mask:
-        """What has become part of the scene, and may hide dice. Where something has moved `since`, it is gone."""
-        self._furniture &= ~grow(self._motion.stirred_since(since), 0.3 * self._motion.die_px)
-        return self._furniture
+    def furniture(self, *, since: float) -> tuple[Mask, Reference]:
+        """What has become part of the scene and may hide dice, and the scene without any that has moved `since`."""
+        if not self._furniture.any():
+            return self._furniture, self.scene
+        stirred = grow(self._motion.stirred_since(since), 0.3 * self._motion.die_px)
+        moved = joined(self._furniture, stirred)[..., None]
+        self._furniture &= ~stirred
+        return self._furniture, self.reference(np.where(moved, self.cloth.thumbnail, self.scene.thumbnail))
 
     def newcomers(self, front: Foreground, where: Mask, busy: Mask) -> list[Die]:
         """The places where something of about a die's size has come to lie, as dice of no value."""
         motion, places = self._motion, []
         for blob in blobs(front.solid & where, 0.5 * motion.die_px**2):
-            shape = cv2.moments(blob, binaryImage=True)
-            faces = shape["m00"] / motion.die_px**2
+            faces = pixels(blob) / motion.die_px**2
             if faces > THRESHOLDS.hand_faces or (grow(blob, motion.die_px) & busy).any():
                 continue
-            if not is_imprint(grow(blob, 2), front.thumbnail, self.scene.thumbnail):
-                x, y = ((shape[name] / shape["m00"] + 0.5) / motion.scale for name in ("m10", "m01"))
-                # With its sides and its shadow, a die shows about two faces.
-                side = motion.die_px * (1 if faces < THRESHOLDS.hand_at_rim_faces else math.sqrt(faces / 2))
-                places.append(Die(GUESS, x, y, side / motion.scale, 0))
+            if not is_imprint(blob, front.thumbnail, self.scene.thumbnail):
+                for x, y in _middles(blob, max(1, round(faces / THRESHOLDS.die_faces))):
+                    places.append(Die(GUESS, x / motion.scale, y / motion.scale, motion.die_px / motion.scale, 0))
         return places
 
     def with_now(self, hidden: Mask) -> Reference:
@@ -88,9 +93,19 @@ class Background:
             return self.reference(now)
         return self.reference(np.where(hidden[..., None], self.scene.thumbnail, self.scene.level(now)[0]))
 
-    def learn(self, scene: Reference, hidden: Mask, dice: Iterable[Die]) -> None:
-        """Take this as the tray at rest, and as its cloth where neither something hidden nor these dice lie."""
+    def learn_colours(self, colours: Iterable[Floats]) -> None:
+        """Dice that are out of the tray now will be back."""
+        self._colours = [*colours, *self._colours][: THRESHOLDS.remembered_colours]
+        self.dice = Palette(self._colours)
+
+    def learn(self, scene: Reference, hidden: Mask, dice: Iterable[Die], *, anew: bool) -> None:
+        """Take this as the tray at rest, and as its cloth where neither something hidden nor these dice lie.
+
+        What has only just come may be a hand that is hard to see, unless the whole picture is `anew`.
+        """
         unknown = hidden > 0
+        if not anew:
+            unknown |= grow(self._motion.stirring(THRESHOLDS.furniture_seconds), self._motion.die_px) > 0
         for die in dice:
             unknown[self._motion.box(die, 1.2)] = True
         old_cloth, _ = scene.level(self.cloth.thumbnail)
@@ -110,3 +125,10 @@ class Background:
         # The edge of a shadow makes two patches alike whatever lies under it, so their colours must agree too.
         colours = (patch(die, now).mean(axis=(0, 1)), then.mean(axis=(0, 1)))
         return likeness(patch(die, now, 1), then) > THRESHOLDS.same_face and difference(*colours) < 0.04
+
+
+def _middles(blob: Mask, count: int) -> list[list[float]]:
+    """The middles of so many equal parts of a blob, which is cut across its length."""
+    points = np.argwhere(blob)[:, ::-1] + 0.5
+    length = np.linalg.eigh(np.cov(points.T))[1][:, -1]
+    return [part.mean(axis=0).tolist() for part in np.array_split(points[np.argsort(points @ length)], count)]

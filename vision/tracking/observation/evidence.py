@@ -4,6 +4,7 @@ With hindsight the tray is known both before and after, so whatever a frame show
 """
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from itertools import pairwise, takewhile
 
 import cv2
@@ -26,6 +27,11 @@ class LookBack:
         self._motion, self._known, self._dice, self._knocks = motion, known, dice, list(knocks)
         self._history = list(motion.history)
         self._foregrounds: dict[Moment, Foreground] = {}
+
+    @cached_property
+    def _latest(self) -> Reference:
+        before = self._known[0]
+        return Reference(before.level(self._motion.thumbnail)[0], 1, before.noise)
 
     def for_colours(self, dice: Palette) -> "LookBack":
         return LookBack(self._motion, self._known, dice, self._knocks)
@@ -66,7 +72,9 @@ class LookBack:
         """Whether the place was seen empty, with no hand near, so that the die there now has come anew."""
         die, patch, moments = spot.die, spot.patch, self._since(spot.seen_at)[1:]
         away = [moment for moment, shows in zip(moments, self._shows(die, patch, moments), strict=True) if not shows]
-        return len(away) >= 2 and sum(self._bare(die, moment) for moment in away) >= 2
+        return (
+            len(away) >= 2 and sum(self._bare(die, moment) and not self._touched(die, moment) for moment in away) >= 2
+        )
 
     def arrival(self, die: Die, since: float) -> Arrival:
         """How the die came to lie as it does, at some time after `since`."""
@@ -82,58 +90,60 @@ class LookBack:
             return Arrival(Way.PRESENT, moments[-1].t)
         first, before = moments[index], self._history[: self._history.index(moments[index])]
         way, began = self._way(die, first, before)
-        knock = any(began - THRESHOLDS.knock_seconds < knock <= first.t + 0.15 for knock in self._knocks)
+        knock = any(began < knock <= first.t + 0.15 for knock in self._knocks)
         return Arrival(way, first.t, knock)
 
     def stopped_dead(self, dice: Sequence[Die]) -> bool:
-        """Whether the last frame that moved put these dice on bare cloth. A real die slows down first."""
+        """Whether the last frame that moved moved one of these dice by half its side. A real die slows down first."""
         last = self._history[-1]
         if len(self._history) < 2 or last.late:
             return False
         before = self._history[-2]
-        return any(self._bare(die, before) and not self._touched(die, before) for die in dice)
+        return any(self._bare(die, before, share=0.45) and not self._covered(die, before) for die in dice)
 
     def _way(self, die: Die, first: Moment, before: list[Moment]) -> tuple[Way, float]:
-        """And the time at which the die may have come down."""
+        """And the earliest time at which the die may have hit the tray."""
         roll = [moment for moment in before if first.after - moment.t <= THRESHOLDS.roll_seconds] or before[-1:]
-        last = before[-1]
+        last, thrown_at = before[-1], first.after - THRESHOLDS.knock_seconds
         if self._front(first).upset or self._front(last).upset:
-            return Way.UNSEEN, first.after
+            return Way.UNSEEN, thrown_at
         touched = self._touched(die, last)
-        free = [self._free_reach(die, moment, first.t, any_colour=not touched) for moment in roll]
+        free = [self._free_reach(die, moment, first.t) for moment in roll]
         frames, far = sum(distance > 0 for distance in free), max(free) > THRESHOLDS.near_sides
         if frames >= 2 and far and not touched:
-            return Way.ROLLED, first.after
+            return Way.ROLLED, thrown_at
         covered = list(takewhile(lambda moment: self._touched(die, moment), reversed(before)))
         if self._stood(die, [first, *covered], wholly=True) >= THRESHOLDS.cup_seconds:
-            return Way.CUPPED, covered[-1].t
+            return Way.CUPPED, covered[-1].after
         if far and frames >= (2 if touched else 1):
-            return Way.GLIMPSED, first.after
-        if first.t - first.after > THRESHOLDS.blind_seconds:
-            return Way.UNSEEN, first.after
-        if not (touched or (len(roll) > 1 and self._covered(die, roll[-2]))):
-            # With no hand near, it must have rolled, unless the picture stood still while a hand came and went.
-            return (
-                Way.UNSEEN if first.thawed or first.t - last.t > THRESHOLDS.blind_seconds else Way.GLIMPSED,
-                first.after,
-            )
+            return Way.GLIMPSED, thrown_at
+        jumped = first.late or first.thawed or first.t - last.t > THRESHOLDS.blind_seconds
+        if first.t - first.after > THRESHOLDS.blind_seconds or (jumped and not self._covered(die, last)):
+            return Way.UNSEEN, thrown_at
+        if not any(self._touched(die, moment, THRESHOLDS.unseen_fingers_sides) for moment in before[-2:]):
+            return Way.GLIMPSED, thrown_at  # With no hand near, it must have rolled.
         if self._shook([moment for moment in before if first.t - moment.t <= THRESHOLDS.shake_seconds]):
-            return Way.SHAKEN, first.after
+            return Way.SHAKEN, thrown_at
         paused = self._stood(die, [first, *(moment for moment in covered if moment in roll)], wholly=False)
-        return Way.PLACED if paused else Way.UNCOVERED, first.after
+        return Way.PLACED if paused else Way.UNCOVERED, (covered[-1] if covered else last).after
 
-    def _free_reach(self, die: Die, moment: Moment, rested_at: float, *, any_colour: bool) -> float:
+    def _free_reach(self, die: Die, moment: Moment, rested_at: float) -> float:
         """How far from the place something like a die moved clear of any hand, in die sides. 0 if nothing did."""
         front, side = self._front(moment), die.size * self._motion.scale
-        free = (front.changes if any_colour else front.like_dice) & grow(moment.moved, 0.3 * side)
+        # A blurred die loses its colour. But beside a hand, what has another colour is likelier a finger.
+        free = (front.like_dice if front.hand.any() else front.solid) & grow(moment.moved, 0.3 * side)
         if not matters(free):
             return 0
-        free &= ~front.hand
+        free &= ~front.hand & self._latest.changes(front.thumbnail)  # What lies there still was only uncovered.
         rows, columns = np.nonzero(free)
         x, y = self._motion.centre(die)
         distances = np.hypot(columns - x, rows - y) / side
         near = distances[distances < 1.2 + 40 * (rested_at - moment.t)]
-        return float(np.median(near)) if len(near) >= max(THRESHOLDS.speck_pixels, 0.08 * side**2) else 0
+        return (
+            float(np.median(near))
+            if len(near) >= max(THRESHOLDS.speck_pixels, THRESHOLDS.glimpse_faces * side**2)
+            else 0
+        )
 
     def _stood(self, die: Die, covered: list[Moment], *, wholly: bool) -> float:
         """The longest time for which the cover over the place kept still. The moments are latest first."""
@@ -155,14 +165,16 @@ class LookBack:
         centres = [
             complex(shape["m10"], shape["m01"]) / shape["m00"] if shape["m00"] >= least else None for shape in shapes
         ]
-        turns, heading = 0, 0j
-        for one, other in pairwise(centres):
+        turned_at, heading = [], 0j
+        for moment, (one, other) in zip(moments, pairwise(centres), strict=False):
             if one is None or other is None:
                 heading = 0j
             elif abs(other - one) > 0.1 * self._motion.die_px:
-                turns += ((other - one) * heading.conjugate()).real < 0
+                if ((other - one) * heading.conjugate()).real < 0:
+                    turned_at.append(moment.t)
                 heading = other - one
-        return turns >= THRESHOLDS.shake_turns
+        spans = zip(turned_at, turned_at[THRESHOLDS.shake_turns - 1 :], strict=False)
+        return any(last - first <= THRESHOLDS.turns_seconds for first, last in spans)
 
     def _since(self, t: float) -> list[Moment]:
         """The moment that still held at time `t`, and all later ones."""
@@ -175,15 +187,16 @@ class LookBack:
         around = [self._motion.patch(die, moment.thumbnail, 1) for moment in moments]
         return [fit > least for fit in likenesses(around, patch)]
 
-    def _bare(self, die: Die, moment: Moment) -> bool:
+    def _bare(self, die: Die, moment: Moment, share: float = 0.85) -> bool:
+        """Whether so much of the middle of the place shows the cloth."""
         box = self._motion.box(die, 0.4)
-        return bool(self._known[-1].changes(self._front(moment).thumbnail, box).mean() < 0.15 * 255)
+        return bool(self._known[-1].changes(self._front(moment).thumbnail, box).mean() < (1 - share) * 255)
 
     def _covered(self, die: Die, moment: Moment) -> bool:
         return bool(self._front(moment).hand[self._motion.box(die, 0.5)].mean() > 0.4 * 255)
 
-    def _touched(self, die: Die, moment: Moment) -> bool:
-        return bool(self._front(moment).hand[self._motion.box(die, THRESHOLDS.reach_sides)].any())
+    def _touched(self, die: Die, moment: Moment, sides: float = THRESHOLDS.reach_sides) -> bool:
+        return bool(self._front(moment).hand[self._motion.box(die, sides)].any())
 
     def _front(self, moment: Moment) -> Foreground:
         if moment not in self._foregrounds:

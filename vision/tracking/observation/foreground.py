@@ -15,6 +15,7 @@ from vision.tracking.observation.thumbnails import (
     around,
     despeckle,
     grow,
+    joined,
     select,
     spans,
 )
@@ -75,12 +76,20 @@ class Foreground:
         large = area > np.where(at_rim, THRESHOLDS.hand_at_rim_faces, THRESHOLDS.hand_faces)
         if (maybe := at_rim & ~large & (area > THRESHOLDS.fingers_faces)).any():
             large |= maybe & ((margin == 0) | (faces(self.like_dice) < area / 5))
+        faint = False
         if large.any():
             solid = faces(self.solid)
-            if (shadowy := large & (solid < area / 3)).any():
+            if (shadowy := large & (solid < 0.4 * area)).any():
                 solid = np.where(shadowy, faces(self.solid & ~grow(self.like_dice, 0.5 * self._die_px)), solid)
             large &= solid > THRESHOLDS.least_die_faces  # Or else it is a soft shadow, maybe with dice in it.
-        return select(labels, large) if large.any() else nothing
+            faint = bool((large & shadowy).any())
+        if not large.any():
+            return nothing
+        hand = select(labels, large)
+        if faint:  # Skin of the cloth's own colour shows by hardly more than noise, and in pieces.
+            traces = reduce(cv2.bitwise_and, (known.faint_changes(self.thumbnail) for known in self._known))
+            hand = joined(grow(traces | self.changes, 0.3 * self._die_px), hand)
+        return hand
 
     @property
     def busy(self) -> bool:

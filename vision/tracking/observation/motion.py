@@ -8,11 +8,12 @@ import cv2
 import numpy as np
 
 from vision.reading import Die, Image, Mask
-from vision.tracking.observation.thumbnails import Box, Grain, Reference, matters, shrink
+from vision.tracking.observation.thumbnails import Box, Grain, Reference, matters, pixels, shrink
 from vision.tracking.rest import NEVER
 from vision.tracking.thresholds import THRESHOLDS
 
 _SLACK_PX = 0.4
+_SHADED = 0.05  # Of the picture.
 _USUAL_DIE = 0.06  # Of the side of a square picture.
 _RELIT, _LIT_UP = 0.15, 1.0  # Logarithms of a change in the light.
 
@@ -79,14 +80,15 @@ class Motion:
             return
         levelled, change = self._still.level(self.thumbnail)
         moved = self._still.changes(levelled)
+        relit = change >= _RELIT or pixels(moved) > _SHADED * moved.size
         if matters(moved):
             moved = self._still.solid(levelled, moved)
         if matters(moved):
             moved = self._without_flicker(moved)
-        elif change < _RELIT:
+        elif not relit:
             return
         self._still = Reference(self.thumbnail, _SLACK_PX, self.grain.noise)
-        if matters(moved) or change >= _RELIT:
+        if matters(moved) or relit:  # The tray is learnt in its new light at the next rest.
             stopped_dead = cv2.countNonZero(self.history[-1].moved) > THRESHOLDS.jump_faces * self.die_px**2
             thawed = stopped_dead and THRESHOLDS.gap_seconds < t - self.moved_at < THRESHOLDS.freeze_seconds
             self.history.append(Moment(t, after, self.thumbnail, moved, thawed, change > _LIT_UP))

@@ -1,10 +1,11 @@
 """Watches the frames for a rest, reads the dice then, and writes down what it saw."""
 
+import math
 import statistics
 from collections.abc import Sequence
 from dataclasses import replace
 
-from vision.colours import Palette, body_colours
+from vision.colours import body_colours
 from vision.events import Region
 from vision.reading import Die, Image, Mask, Reading
 from vision.tracking.observation.background import Background
@@ -81,16 +82,17 @@ class Observer:
             found, unread = self._read(image, previous, front, busy)
         solid = front.solid
         if sure := [die for die, doubt in found if not doubt]:
-            background.dice = Palette(body_colours(image, sure))
+            background.learn_colours(body_colours(image, sure))
             front.explain(motion.box(die, 1.1) for die in sure)
             hand = joined(hand, front.hand)  # What is large only with the dice in it is no hand.
 
         hidden = grow(hand | motion.stirring(), 0.3 * motion.die_px)
         now = background.with_now(hidden)
-        look = LookBack(motion, (background.scene, now, background.cloth), background.dice, knocks)
-        covered = hidden | background.furniture(since=self._timing.last.t)
+        furniture, before = background.furniture(since=self._timing.last.t)
+        look = LookBack(motion, (before, now, background.cloth), background.dice, knocks)
+        covered = hidden | furniture
         new, departures = spots.update(found, unread, image, look, hand=hand, hidden=covered)
-        background.learn(now, covered, [spot.die for spot in spots])
+        background.learn(now, covered, [spot.die for spot in spots], anew=any(shift) or front.upset)
         self._learn_size(new)
 
         rest = Rest(motion.t, spots.sightings, departures, False, bool(hand.any()), shift)
@@ -100,9 +102,9 @@ class Observer:
 
     def _needs_reading(self, image: Image, front: Foreground, hand: Mask, busy: Mask) -> bool:
         """A read costs as much as a dozen frames, and dice that were only taken away need none."""
-        if not self._motion.still or self._timing.doubtful:
+        if not self._motion.still or self._timing.doubtful or self._motion.t >= self._spots.read_again_at:
             return True
-        if self._timing.something_came(front) if hand.any() else matters(front.changes):
+        if self._timing.something_came(front) if hand.any() else matters(front.solid):
             return True
         return self._spots.one_is_replaced(image, busy)
 
@@ -113,7 +115,7 @@ class Observer:
         self._afresh = bool(again) and not self._afresh
         known = [spot.die for spot in self._spots if not spot.sighting.doubt]
         found = self._without_prints(self._reader.read(picture, previous, known, afresh=self._afresh, hints=again))
-        self._timing.read_at = self._motion.t
+        self._timing.read_at, self._spots.read_again_at = self._motion.t, math.inf
 
         def unread() -> list[Die]:
             return self._background.newcomers(front, self._spots.elsewhere(die for die, _ in found), busy)

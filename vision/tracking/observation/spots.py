@@ -1,6 +1,7 @@
 """The dice that lie in view: which are still in their places at a rest, which have gone, and which are new."""
 
 import itertools
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
@@ -25,6 +26,8 @@ class Spots:
         self._motion, self._background, self._region = motion, background, region
         self._spots: list[Spot] = []
         self._numbers = itertools.count()
+        self.read_again_at = math.inf
+        """When a die that is no spot yet, as it has only just stopped or a hand may hold it, will have lain enough."""
 
     def __iter__(self) -> Iterator[Spot]:
         return iter(self._spots)
@@ -69,9 +72,10 @@ class Spots:
             replaced = [departure.t for old, departure in gone if apart(old, die) < THRESHOLDS.other_face_sides]
             if arrival := self._arrival(die, doubt, max(replaced, default=NEVER), hand, look):
                 new.append(self._spot(die, doubt, arrival, image))
-        for place in unread:
+        for place in unread if self._motion.still and not hand.any() else ():
             arrival = look.for_colours(Palette(body_colours(image, [place]))).arrival(place, NEVER)
-            if arrival.way is Way.ROLLED:
+            lately = self._motion.t - arrival.t < THRESHOLDS.throw_seconds
+            if arrival.way is Way.ROLLED and lately and self._is_inside_rim(place, image):
                 new.append(self._spot(place, "unreadable", arrival, image))
         _mark_heap(new)
         self._spots = staying + new
@@ -103,14 +107,28 @@ class Spots:
     def _arrival(self, die: Die, doubt: str | None, replaced_at: float, hand: Mask, look: LookBack) -> Arrival | None:
         """How a die that is no spot yet has come. None if it is no die, or does not lie on the cloth yet."""
         motion = self._motion
+        at_hand = hand[motion.box(die, THRESHOLDS.at_hand_sides)].any()
         if motion.t - motion.stirred_at(die) < THRESHOLDS.rest_seconds and not (hand.any() and look.has_lain(die)):
+            if not (doubt or at_hand):
+                self.read_again_at = motion.t
             return None
         plain = not doubt and die.confidence >= THRESHOLDS.plain_die
         if not plain and replaced_at == NEVER and self._background.is_cloth(die):
             return None
         arrival = look.arrival(die, replaced_at)
-        may_be_held = doubt or arrival.way not in SEEN_ROLLING
-        return None if may_be_held and hand[motion.box(die, THRESHOLDS.at_hand_sides)].any() else arrival
+        if not at_hand:
+            return arrival
+        if doubt:
+            return None
+        if arrival.way in SEEN_ROLLING or motion.t >= arrival.t + THRESHOLDS.pause_seconds:
+            return arrival
+        self.read_again_at = min(self.read_again_at, arrival.t + THRESHOLDS.pause_seconds)
+        return None
+
+    def _is_inside_rim(self, place: Die, image: Image) -> bool:
+        """Nearer to the edge of the picture, what cannot be read is likelier a fingertip than a die."""
+        height, width = image.shape[:2]
+        return bool(min(place.x, place.y, width - place.x, height - place.y) > THRESHOLDS.rim_sides * place.size)
 
     def _spot(self, die: Die, doubt: str | None, arrival: Arrival, image: Image) -> Spot:
         colour = tuple(int(level) for level in body_colours(image, [die])[0])
@@ -121,8 +139,9 @@ class Spots:
 
 def _mark_heap(spots: list[Spot]) -> None:
     """Mark the dice that came out from under one cover."""
-    times = [spot.sighting.arrival.t for spot in spots if spot.sighting.arrival.way in (*_BY_HAND, Way.CUPPED)]
-    for spot in spots:
-        arrival = spot.sighting.arrival
-        if arrival.way in _BY_HAND and sum(abs(t - arrival.t) <= THRESHOLDS.heap_seconds for t in times) > 1:
-            spot.sighting = replace(spot.sighting, arrival=replace(arrival, way=Way.HEAPED))
+    arrivals = [spot.sighting.arrival for spot in spots]
+    for spot, arrival in zip(spots, arrivals, strict=True):
+        heap = [other.way for other in arrivals if abs(other.t - arrival.t) <= THRESHOLDS.heap_seconds]
+        if arrival.way in _BY_HAND and sum(way in (*_BY_HAND, Way.CUPPED) for way in heap) > 1:
+            way = Way.CUPPED if Way.CUPPED in heap else Way.HEAPED
+            spot.sighting = replace(spot.sighting, arrival=replace(arrival, way=way))

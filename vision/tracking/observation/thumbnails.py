@@ -4,6 +4,7 @@ import math
 import statistics
 from collections import deque
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 import cv2
@@ -45,6 +46,15 @@ class Reference:
     def changes(self, thumbnail: Image, box: Box = np.s_[:, :]) -> Mask:
         """Where the thumbnail differs at all."""
         return cv2.bitwise_not(cv2.inRange(thumbnail[box], self._low[box], self._high[box]))
+
+    def faint_changes(self, thumbnail: Image) -> Mask:
+        """Where it differs at all over a few pixels together, which noise does not."""
+        blue, green, red = cv2.split(cv2.absdiff(cv2.blur(thumbnail, (3, 3)), self._blurred))
+        return cv2.threshold(cv2.max(cv2.max(blue, green), red), self.noise / 2, 255, cv2.THRESH_BINARY)[1]
+
+    @cached_property
+    def _blurred(self) -> Image:
+        return cv2.blur(self.thumbnail, (3, 3))
 
     def solid(self, thumbnail: Image, changes: Mask) -> Mask:
         """Those of the changes that no soft shadow explains."""
@@ -138,11 +148,13 @@ def blobs(mask: Mask, least_pixels: float) -> Iterator[Mask]:
 
 def is_imprint(shape: Mask, now: Image, before: Image) -> bool:
     """Whether a shape differs because something has left: then its outline is in the old picture, not the new."""
-    outline = cv2.subtract(shape, cv2.erode(shape, SQUARE, iterations=4))
+    outline = cv2.morphologyEx(
+        cv2.morphologyEx(shape, cv2.MORPH_CLOSE, SQUARE, iterations=3), cv2.MORPH_GRADIENT, SQUARE
+    )
     edges_now, edges_before = (
         sum(cv2.mean(cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, SQUARE), outline)) for picture in (now, before)
     )
-    return edges_now < 0.7 * edges_before
+    return edges_now < 0.5 * edges_before
 
 
 def likeness(around: Image, patch: Image) -> float:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from vision.reading import Die, Image, Mask
 from vision.tracking.observation.background import Background
 from vision.tracking.observation.foreground import Foreground
@@ -25,6 +27,9 @@ class Timing:
         self.read_at = self._rocked_at = self._searched_at = NEVER
         self._checking: list[Spot] = []
         self._frozen = self._more_to_come = False
+        self._inside_rim: Mask = np.zeros(motion.thumbnail.shape[:2], np.uint8)
+        rim = round(motion.die_px / 2)
+        self._inside_rim[rim:-rim, rim:-rim] = 255
 
     @property
     def doubtful(self) -> list[Die]:
@@ -38,7 +43,7 @@ class Timing:
             return True
         if t - last.t < _REST:
             return False
-        if self.doubtful:
+        if self.doubtful or t >= self._spots.read_again_at:
             return True
         if motion.still:
             return False
@@ -56,7 +61,8 @@ class Timing:
             return True
         for blob in blobs(front.hand & front.changes, least):
             is_heap = pixels(blob) < THRESHOLDS.heap_faces * motion.die_px**2 and not (blob & stirring).any()
-            if is_heap and pixels(blob & stopped & front.maybe_dice) >= least:
+            lying = front.maybe_dice if (blob & ~self._inside_rim).any() else front.solid
+            if is_heap and pixels(blob & stopped & lying) >= least:
                 return True
         if motion.t - self.read_at < _PAUSE:
             return False
@@ -69,7 +75,8 @@ class Timing:
         self._frozen = frozen if new else self._frozen
         self._checking = [spot for spot in self._spots if spot in (*self._checking, *new) and not spot.sighting.outside]
         # What has only just stopped is read at the next rest, which is a moment away.
-        self._more_to_come = not self._motion.still and bool(list(blobs(unread, self._motion.least_die_px)))
+        stopping = self._spots.read_again_at <= rest.t or bool(list(blobs(unread, self._motion.least_die_px)))
+        self._more_to_come = stopping and not self._motion.still
 
     def has_settled(self, image: Image, previous: Image) -> bool:
         """Whether nothing rolls, and the dice that have just come need no more checking."""
@@ -110,8 +117,8 @@ class Timing:
         front = self._background.foreground()
         if pixels(stopped & front.changes) < motion.least_die_px:
             return bool(self._checking) or (last.hand and motion.t - last.t > _PAUSE and not front.hand.any())
-        if not front.hand.any() and matters(motion.stirring() & front.changes):
-            return False  # With no hand in view, what still stirs is likely a die, and worth waiting for.
+        if not front.hand.any() and matters(motion.stirring() & front.maybe_dice & self._inside_rim):
+            return False  # With no hand in view, a die that still stirs is worth waiting for.
         return self.something_came(front)
 
     def _rolling(self, front: Foreground) -> bool:

@@ -10,6 +10,7 @@ from vision.reader.classifier import Face
 from vision.reader.reader import Reader
 from vision.reading import DOUBTS, Die, Doubt, Image, Reading
 from vision.tracking.rest import apart
+from vision.tracking.thresholds import THRESHOLDS
 
 _ALWAYS_GOOD_ENOUGH, _TIMES_WORSE = 0.07, 20  # Of the chance that a die is misread.
 GUESS = 1  # The value offered for a die of which nothing can be read.
@@ -56,7 +57,7 @@ class TrayReader:
 
     def read_near(self, image: Image, places: Sequence[Die], known: Sequence[Die]) -> list[Found]:
         """The dice at these places that are not `known`, whatever their size and whatever else is in the picture."""
-        reach = 2 * max(place.size for place in places)
+        reach = THRESHOLDS.other_size_times * max(place.size for place in places)
         left, top = (max(0, round(min(ends) - reach)) for ends in zip(*((p.x, p.y) for p in places), strict=True))
         right, bottom = (round(max(ends) + reach) for ends in zip(*((p.x, p.y) for p in places), strict=True))
         hints = [replace(place, x=place.x - left, y=place.y - top) for place in places]
@@ -65,7 +66,7 @@ class TrayReader:
         return [
             (die, doubt)
             for die, doubt in found
-            if any(apart(die, place) < 1 and die.size < reach for place in places)
+            if any(apart(die, place) < 1 and die.size < 1.5 * reach for place in places)
             and all(apart(die, old) > 0.8 for old in known)
         ]
 

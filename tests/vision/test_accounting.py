@@ -1,0 +1,118 @@
+"""The deciding alone, on plain records of rests."""
+
+import ast
+import gzip
+import json
+from dataclasses import asdict, replace
+from itertools import count, permutations
+from pathlib import Path
+
+import pytest
+
+from scripts.trials.simulated_family import HABITS
+from vision.events import Expectation, Feedback
+from vision.reading import Die
+from vision.tracking import accounting
+from vision.tracking.accounting.account import Account
+from vision.tracking.accounting.replay import replay
+from vision.tracking.accounting.step import Decision, step
+from vision.tracking.rest import Arrival, Departure, Rest, Sighting, Way
+
+RESTS = Path(__file__).parents[1] / "fixtures" / "rests"
+HAND = (1, 2, 3, 5, 6)
+
+
+class Rests:
+    """Dice that come and go in a row of places, 3 sides apart."""
+
+    def __init__(self):
+        self.account, self.expect = Account(5), Expectation()
+        self.t, self.lying, self._numbers = 0, [], count()
+
+    def new(self, value, way, after=0):
+        number = next(self._numbers)
+        return Sighting(number, Die(value, 150 * number, 100, 50, 1), Arrival(way, self.t + 2.8 - after))
+
+    def rest(self, *came, left=()):
+        """Three seconds pass, in which a hand takes the dice of these values and then others come."""
+        gone = [next(seen for seen in self.lying if seen.die.value == value) for value in left]
+        departures = tuple(Departure(seen.number, self.t + 0.5, True, self.t + 0.3) for seen in gone)
+        self.lying = [seen for seen in self.lying if seen not in gone] + list(came)
+        self.t += 3
+        self.account, decisions = step(self.account, Rest(self.t, tuple(self.lying), departures), self.expect)
+        return decisions
+
+
+@pytest.fixture
+def rests():
+    rests = Rests()
+    assert rests.rest(*(rests.new(value, Way.ROLLED) for value in HAND)) == [Decision("throw", HAND)]
+    return rests
+
+
+@pytest.mark.parametrize("way", [Way.UNCOVERED, Way.PLACED, Way.UNSEEN, Way.HEAPED])
+def test_one_poorly_seen_die_never_cancels_four_that_rolled(rests, way):
+    rests.expect = Expectation(all_anew=True)
+    came = [*(rests.new(value, Way.ROLLED) for value in (1, 1, 4, 4)), rests.new(6, way, after=0.3)]
+    assert rests.rest(*came, left=HAND) == [Decision("throw", (1, 1, 4, 4, 6))]
+
+
+@pytest.mark.parametrize(
+    ("way", "value", "expected"),
+    [
+        (Way.ROLLED, 1, [Decision("throw", HAND, (2, 3, 5, 6))]),
+        (Way.PLACED, 1, []),
+        (Way.PLACED, 4, [Decision("turned", (2, 3, 4, 5, 6))]),
+        (Way.UNCOVERED, 1, []),
+        (Way.UNCOVERED, 4, [Decision("throw", (2, 3, 4, 5, 6), (2, 3, 5, 6), "hidden")]),
+        (Way.UNSEEN, 1, [Decision("throw", HAND, (2, 3, 5, 6), "unseen")]),
+    ],
+)
+def test_a_die_that_comes_back_is_weighed_by_its_way_and_its_value(rests, way, value, expected):
+    assert rests.rest(rests.new(value, way), left=[1]) == expected
+
+
+@pytest.mark.parametrize(("kind", "doubts"), [("accepted", [None]), ("refused", [])])
+def test_an_answer_teaches_a_habit(rests, kind, doubts):
+    (asked,) = rests.rest(rests.new(4, Way.SHAKEN), left=[1])
+    assert asked.doubt == "hidden"
+    rests.expect = Expectation(feedback=Feedback(0, kind))
+    thrown = [one for one in rests.rest(rests.new(1, Way.SHAKEN), left=[2]) if one.kind == "throw"]
+    assert [one.doubt for one in thrown] == doubts
+
+
+def test_the_order_in_which_dice_are_listed_does_not_matter(rests):
+    came = [rests.new(4, Way.ROLLED), rests.new(2, Way.UNCOVERED, after=0.2), rests.new(3, Way.PLACED, after=1.5)]
+    departures = tuple(Departure(seen.number, 3.5, True) for seen in rests.lying[:3])
+    for order in permutations(came):
+        rest = Rest(6, (*rests.lying[3:], *order), departures)
+        assert step(rests.account, rest, Expectation())[1] == [Decision("throw", (2, 3, 4, 5, 6), (3, 5, 6))]
+
+
+def test_a_rest_and_an_expectation_come_back_whole_from_json(rests):
+    seen = replace(rests.lying[0], colour=(1, 2, 3), doubt="cocked", hidden=True)
+    rest = Rest(1.5, (seen,), (Departure(7, 1.0, None),), settled=False, hand=True, shift=(2.5, 0))
+    expect = Expectation(hand=HAND, held=(6,), feedback=Feedback(3, "entered", HAND))
+    assert Rest.from_json(json.loads(json.dumps(asdict(rest), allow_nan=False))) == rest
+    assert Expectation.from_json(json.loads(json.dumps(asdict(expect)))) == expect
+
+
+def test_the_accounting_touches_no_picture():
+    trees = [ast.parse(path.read_text(encoding="utf-8")) for path in Path(accounting.__file__).parent.glob("*.py")]
+    imports = [node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Import | ast.ImportFrom)]
+    names = {getattr(node, "module", None) or node.names[0].name for node in imports}
+    assert "vision.tracking.rest" in names
+    assert not [name for name in names if name.startswith(("cv2", "numpy", "vision.tracking.observation"))]
+
+
+@pytest.mark.parametrize("habit", HABITS)
+def test_recorded_rests_give_the_throws_that_the_players_made(habit):
+    """`python -m scripts.trials.record_rests` makes these files. The throws in them are the players' own record."""
+    recorded = json.loads(gzip.decompress((RESTS / f"{habit}.json.gz").read_bytes()))
+    throws = []
+    for decision in replay(recorded["log"]):
+        if decision.kind == "throw":
+            throws.append(list(decision.dice))
+        elif decision.kind == "reread":
+            throws[-1] = list(decision.dice)
+    assert throws == recorded["throws"]
