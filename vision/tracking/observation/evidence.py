@@ -108,7 +108,7 @@ class LookBack:
         if self._front(first).upset or self._front(last).upset:
             return Way.UNSEEN, thrown_at
         touched = self._touched(die, last)
-        free = [self._free_reach(die, moment, first.t) for moment in roll]
+        free = [self._free_reach(die, moment, first.t, touched=touched) for moment in roll]
         frames, far = sum(distance > 0 for distance in free), max(free) > THRESHOLDS.near_sides
         if frames >= 2 and far and not touched:
             return Way.ROLLED, thrown_at
@@ -118,7 +118,9 @@ class LookBack:
         if far and frames >= (2 if touched else 1):
             return Way.GLIMPSED, thrown_at
         jumped = first.late or first.thawed or first.t - last.t > THRESHOLDS.blind_seconds
-        if first.t - first.after > THRESHOLDS.blind_seconds or (jumped and not self._covered(die, last)):
+        # One lost frame does not hide a roll, if the hand was at the die just before.
+        held = self._covered(die, last) if last.late or first.thawed else touched
+        if first.t - first.after > THRESHOLDS.blind_seconds or (jumped and not held):
             return Way.UNSEEN, thrown_at
         if not any(self._touched(die, moment, THRESHOLDS.unseen_fingers_sides) for moment in before[-2:]):
             return Way.GLIMPSED, thrown_at  # With no hand near, it must have rolled.
@@ -127,11 +129,11 @@ class LookBack:
         paused = self._stood(die, [first, *(moment for moment in covered if moment in roll)], wholly=False)
         return Way.PLACED if paused else Way.UNCOVERED, (covered[-1] if covered else last).after
 
-    def _free_reach(self, die: Die, moment: Moment, rested_at: float) -> float:
+    def _free_reach(self, die: Die, moment: Moment, rested_at: float, *, touched: bool) -> float:
         """How far from the place something like a die moved clear of any hand, in die sides. 0 if nothing did."""
         front, side = self._front(moment), die.size * self._motion.scale
         # A blurred die loses its colour. But beside a hand, what has another colour is likelier a finger.
-        free = (front.like_dice if front.hand.any() else front.solid) & grow(moment.moved, 0.3 * side)
+        free = (front.like_dice if touched or front.hand.any() else front.solid) & grow(moment.moved, 0.3 * side)
         if not matters(free):
             return 0
         free &= ~front.hand & self._latest.changes(front.thumbnail)  # What lies there still was only uncovered.
