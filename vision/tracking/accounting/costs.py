@@ -52,7 +52,7 @@ class Costs:
     """A thrown die, at most, if the vibration sensor felt it."""
 
     # For one die
-    not_away: float = 5
+    not_away: float = 10
     """Thrown, though the die that it must be had not been gone for long enough."""
     near: float = -2
     """Laid down just where one lay."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from vision.tracking.accounting.costs import COSTS, Row
 from vision.tracking.accounting.dice import IN_HAND, Dice, Followed, DieState, in_state
-from vision.tracking.rest import SEEN_ROLLING, Departure, Rest, Sighting, Way, apart
+from vision.tracking.rest import NEVER, SEEN_ROLLING, Departure, Rest, Sighting, Way, apart
 from vision.tracking.thresholds import THRESHOLDS
 
 Habits = Mapping[Way, int]
@@ -92,7 +92,7 @@ class _Weighing:
             cost = COSTS.no_die if seen.doubt in _HARDLY_A_DIE else COSTS.poor_die
             yield _Option(cost, Followed.arrived(DieState.IDLE, seen))
         for index, die in enumerate(self._sources):
-            if _is_no_die(die) or not (die.seen.hidden or self._had_left(die, seen)):
+            if _is_no_die(die) or not self._had_left(die, seen):
                 continue
             # Explaining where a die went saves what it would cost for it just to be gone.
             extra = COSTS.other_colour * _unlike(die.seen, seen) - self._gone_cost(die)
@@ -117,9 +117,7 @@ class _Weighing:
         near = COSTS.near * any(self._distance(die, seen) < THRESHOLDS.near_sides for die in self._just_left())
         if self._all_anew:
             return _Option(row.laid + near, Followed.arrived(DieState.LAID, seen))
-        if any(
-            die.state is not DieState.IDLE and (die.seen.hidden or self._had_left(die, seen)) for die in self._sources
-        ):
+        if any(die.state is not DieState.IDLE and self._had_left(die, seen) for die in self._sources):
             return _Option(row.turned + near, Followed.arrived(DieState.LAID, seen))
         return _Option(row.laid, Followed.arrived(DieState.IDLE, seen))
 
@@ -235,8 +233,9 @@ class _Weighing:
         return [die for die in self._sources if self._departure(die)]
 
     def _left_at(self, die: Followed) -> float:
+        """A die that is hidden may have left at any time."""
         departure = self._departure(die)
-        return departure.t if departure else die.t if die.state is DieState.AWAY else self._t
+        return departure.t if departure else die.t if die.state is DieState.AWAY else NEVER
 
     def _had_left(self, die: Followed, seen: Sighting) -> bool:
         return self._left_at(die) <= seen.arrival.t + THRESHOLDS.rest_seconds
