@@ -8,7 +8,8 @@ from vision.events import Event, Expectation, Region, Reread, Status, Throw, Tur
 from vision.reader.reader import Reader, as_colour_bytes
 from vision.reading import Image, Reading
 from vision.tracking.accounting.account import Account
-from vision.tracking.accounting.step import Decision, next_step_at, status, step
+from vision.tracking.accounting.status import status
+from vision.tracking.accounting.step import Decision, next_step_at, step
 from vision.tracking.observation.observer import Observer
 from vision.tracking.observation.tray_reader import TrayReader
 from vision.tracking.rest import Rest

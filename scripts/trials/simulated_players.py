@@ -15,6 +15,8 @@ from scripts.trials.simulated_room import Room
 from vision.simulator import TrayDie
 
 NAMES = ("Anna", "Boris", "Vera", "Gleb", "Dina", "Egor")
+PATIENCE_SECONDS = 6
+"""How long players wait for the table to count a throw, offer it or ask about it."""
 ROW_SECONDS = 4.0
 """How long players wait for a row of dice to stand their hand."""
 
@@ -203,6 +205,11 @@ class Players:
         dice = list(self._tray.values)
         if not self._is_counted() and (self._room.screen["question"] or {}).get("dice") != dice:
             self._room.film(1)  # The table may be taking a second look.
+        for _ in range(PATIENCE_SECONDS):  # If it lacks dice, it waits for them before it asks.
+            screen = self._room.screen
+            if self._is_counted() or screen["question"] or (screen["offer"] or {}).get("dice") == dice:
+                break
+            self._room.film(1)
         screen = self._room.screen
         if (question := screen["question"]) and question["kind"] == "reading" and not self._is_counted():
             is_right = question["dice"] == dice

@@ -15,7 +15,7 @@ class Thresholds:
     """A quick hand can come and go between two frames that are further apart."""
     jump_faces: float = 2
     """Nothing real moves so much in one frame and not at all in the next."""
-    blind_seconds: float = 0.29
+    blind_seconds: float = 0.35
     """Most of a quick roll fits between two frames that are further apart."""
     slow_fps: float = 8
     flicker_seconds: float = 2.0

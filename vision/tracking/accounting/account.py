@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field, replace
 
 from vision.events import Expectation, Feedback, Values
-from vision.tracking.accounting.dice import IN_HAND, Dice, Followed, DieState, in_state, values, without
+from vision.tracking.accounting.dice import IN_HAND, Dice, DieState, Followed, in_state, values, without
+from vision.tracking.accounting.hand import Hand, throw_in
 from vision.tracking.accounting.weighing import Habits
 from vision.tracking.rest import NEVER, SEEN_ROLLING, Departure, Way
 from vision.tracking.thresholds import THRESHOLDS
@@ -38,6 +39,10 @@ class Account:
     """Whether a hand has moved its dice since."""
     habits: Habits = field(default_factory=dict)
     expect: Expectation = field(default_factory=Expectation)
+
+    def throw_in(self, dice: Dice) -> Hand | None:
+        """The throw that these dice make, whole or not."""
+        return throw_in(dice, self.count, self.expect.held, all_anew=self.expect.all_anew)
 
     def settled_on(self, dice: Dice) -> "Account":
         """The next rest is weighed against these dice."""

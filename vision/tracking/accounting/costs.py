@@ -58,6 +58,10 @@ class Costs:
     """Laid down just where one lay."""
     same_spot: float = -4.1
     """Back on its very spot with its value, as if it had only been hidden."""
+    same_between_turns: float = -0.1
+    """Moved between two turns, as against laid down anew."""
+    outside: float = 1
+    """It has come to lie outside the region, and is no kept die."""
     one_of_many: float = 0.7
     """Put back, for each step in the logarithm of the number of dice that it might be."""
     other_colour: float = 12

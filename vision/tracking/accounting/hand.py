@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from vision.events import Values
-from vision.tracking.accounting.dice import IN_HAND, Dice, Followed, DieState, in_state, values, without
+from vision.tracking.accounting.dice import IN_HAND, Dice, DieState, Followed, in_state, values, without
 from vision.tracking.rest import SEEN_ROLLING, Way
 from vision.tracking.thresholds import THRESHOLDS
 
@@ -38,6 +38,8 @@ def throw_in(dice: Dice, count: int, held: Values, *, all_anew: bool) -> Hand | 
     kept = [] if all_anew else in_state(dice, *IN_HAND)
     if len(kept) == len(thrown) == count:
         kept = []  # These are another player's dice.
+    # A die that is hidden may have been taken, or only slid here. With too many, a plain roll settles that.
+    hidden = any(die.seen.hidden for die in kept)
     if len(thrown) + len(kept) > count:
         kept = _without_hidden(kept, len(thrown) + len(kept) - count)
     if len(thrown) + len(kept) > count:
@@ -57,7 +59,9 @@ def throw_in(dice: Dice, count: int, held: Values, *, all_anew: bool) -> Hand | 
     room = count - len(thrown) - len(kept)
     away = [] if all_anew else sorted(in_state(dice, DieState.AWAY), key=lambda die: die.t)
     lifted, why, wait_seconds = _kept_away(away, room, without(held, values(kept)), thrown)
-    if any(die.seen.hidden for die in kept):
+    if any(die.seen.hidden for die in kept) or (
+        hidden and all(die.seen.arrival.way is not Way.ROLLED for die in thrown)
+    ):
         wait_seconds = max(wait_seconds, THRESHOLDS.hidden_seconds)
     doubt = next(filter(None, [*doubts, why]), None)
     return Hand(tuple(thrown), (*kept, *lifted), doubt, room if why else 0, wait_seconds)
@@ -114,6 +118,11 @@ def _kept_away(
     together = max(die.t for die in thrown) - min(die.t for die in thrown) <= THRESHOLDS.throw_seconds
     if kept and rest and rest[-1].t < min(die.t for die in thrown) and pauses[0] and (together or not any(pauses[1:])):
         return lifted + kept, None, 0 if pauses[0] == 2 else THRESHOLDS.straggler_seconds
+    # Dice that were kept earlier may have been thrown after all: guess at a group of the right size.
+    ends = [0, *(index + 1 for index, pair in enumerate(pairwise(others)) if _pause(*pair)), len(others)]
+    for start, end in pairwise(ends):
+        if end - start == len(rest):
+            kept = others[:start] + others[end:]
     return lifted + kept, "which_kept", 0
 
 

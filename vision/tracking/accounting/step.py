@@ -3,11 +3,11 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from vision.events import Expectation, Offer, Status, Values
+from vision.events import Expectation, Values
 from vision.tracking.accounting.account import Account, adopt, enter, inform, learn, unseen_ways
 from vision.tracking.accounting.costs import COSTS
-from vision.tracking.accounting.dice import IN_HAND, Dice, Followed, DieState, in_state, values, without
-from vision.tracking.accounting.hand import Hand, as_it_lies, is_row, throw_in
+from vision.tracking.accounting.dice import IN_HAND, Dice, DieState, Followed, in_state, values, without
+from vision.tracking.accounting.hand import Hand, as_it_lies
 from vision.tracking.accounting.weighing import Explanation, explain
 from vision.tracking.rest import NEVER, SEEN_ROLLING, Rest, Way
 from vision.tracking.thresholds import THRESHOLDS
@@ -36,7 +36,7 @@ def step(account: Account, rest: Rest, expect: Expectation) -> tuple[Account, li
     if any(departure.number not in known for departure in rest.departures):
         account = account.settled_on(account.latest)  # A die has come and gone with no clear rest in between.
     best, hand = _weigh(account, rest)
-    if best.lost and (last := _hand(account, account.latest)) and len(last.values) == account.count:
+    if best.lost and (last := account.throw_in(account.latest)) and len(last.values) == account.count:
         # Thrown dice are being picked up, so nothing more will be learnt of their throw.
         account, decisions = _report(
             account, account.latest, last, min(gone.t for gone in rest.departures or account.departures) - 0.01
@@ -60,7 +60,7 @@ def step(account: Account, rest: Rest, expect: Expectation) -> tuple[Account, li
 
 def next_step_at(account: Account, t: float) -> float | None:
     """When, after `t`, time alone may change what the dice amount to."""
-    hand = _hand(account, account.latest)
+    hand = account.throw_in(account.latest)
     times = (due_at(account, hand), hand.t + THRESHOLDS.missing_seconds) if hand else ()
     return min((at for at in times if at > t), default=None)
 
@@ -75,22 +75,6 @@ def due_at(account: Account, hand: Hand) -> float:
     if stacked or (len(hand.values) == account.count and not in_state(hand.kept, *IN_HAND)):
         return hand.t + (THRESHOLDS.ask_seconds if hand.missing == 1 else THRESHOLDS.missing_seconds)
     return -NEVER
-
-
-def status(account: Account, rest: Rest) -> Status:
-    """What the screen may say about the dice."""
-    dice, count, all_anew = account.latest, account.count, account.expect.all_anew
-    hand, lying = _hand(account, dice), in_state(dice, *IN_HAND)
-    return Status(
-        missing=hand.missing if hand and rest.t >= hand.t + THRESHOLDS.missing_seconds else 0,
-        turn_back=() if all_anew else values(in_state(dice, DieState.KNOCKED)),
-        uncounted=_offer(account, hand),
-        row=account.arranged and not (all_anew or hand or rest.hand) and len(lying) == count and is_row(lying),
-        outside=sum(
-            die.seen.outside and die.seen.arrival.way is Way.ROLLED and die.t > account.thrown_at
-            for die in in_state(dice, DieState.IDLE)
-        ),
-    )
 
 
 def _were_entered(account: Account, dice: Dice, t: float) -> bool:
@@ -115,7 +99,7 @@ def _weigh(account: Account, rest: Rest) -> tuple[Explanation, Hand | None]:
     rest = replace(rest, departures=(*account.departures, *rest.departures))
     explanations = explain(account.dice, rest, account.count, account.habits, all_anew=account.expect.all_anew)
     close = [one for one in explanations if one.cost < explanations[0].cost + COSTS.close]
-    hands = [_hand(account, one.dice) for one in close]
+    hands = [account.throw_in(one.dice) for one in close]
     whole = [index for index, hand in enumerate(hands) if hand and not hand.missing]
     index = whole[0] if whole else 0
     best, hand = close[index], hands[index]
@@ -130,15 +114,11 @@ def _weigh(account: Account, rest: Rest) -> tuple[Explanation, Hand | None]:
     else:
         return best, hand
     dice = tuple(replace(die, doubt=die.doubt or doubt) if die in hand.thrown else die for die in best.dice)
-    return replace(best, dice=dice), _hand(account, dice)
+    return replace(best, dice=dice), account.throw_in(dice)
 
 
 def _no_roll_doubt(hand: Hand) -> str:
     return "unseen" if any(die.seen.arrival.way in (Way.UNSEEN, *SEEN_ROLLING) for die in hand.thrown) else "hidden"
-
-
-def _hand(account: Account, dice: Dice) -> Hand | None:
-    return throw_in(dice, account.count, account.expect.held, all_anew=account.expect.all_anew)
 
 
 def _report(account: Account, dice: Dice, hand: Hand, t: float) -> tuple[Account, list[Decision]]:
@@ -166,7 +146,7 @@ def _report(account: Account, dice: Dice, hand: Hand, t: float) -> tuple[Account
     )
     if not hand.doubt:
         account = learn(account, account.ways, thrown=True)
-    if (late and not account.expect.all_anew) or (late and len(hand.thrown) < account.count):
+    if late and len(hand.thrown) < account.count:
         return account, [Decision("turned" if any(die.seen.doubt for die in hand.thrown) else "reread", hand.values)]
     return account, [
         Decision("throw", hand.values, values(in_state(hand.kept, *IN_HAND, DieState.AWAY, DieState.LAID)), hand.doubt)
@@ -178,13 +158,14 @@ def _handled(account: Account, rest: Rest) -> tuple[Account, list[Decision]]:
     lying = as_it_lies(account.latest, account.count, account.thrown_at)
     if not account.hand and not account.expect.all_anew and (hand := account.expect.hand or (lying and values(lying))):
         return adopt(account, hand, rest.t, (), spare=DieState.IDLE), []
-    if not lying or rest.hand or not account.hand:
+    if not lying or not account.hand:
         return account, []
     hand, question = values(lying), account.question
     if question and question not in _WAS_IT_A_THROW and _answers(account, lying):
         account = adopt(account, hand, rest.t, (), spare=DieState.IDLE)
         return account, [Decision("reread", hand)]
-    if hand != account.told and (question or not account.expect.all_anew):
+    left_alone = not rest.hand or all(rest.t - die.t > THRESHOLDS.throw_seconds for die in lying)
+    if hand != account.told and left_alone and (question or not account.expect.all_anew):
         return replace(account, told=hand), [Decision("turned", hand)]
     return account, []
 
@@ -198,19 +179,3 @@ def _answers(account: Account, lying: Dice) -> bool:
     if account.question == "kept":
         return any(die.t > account.thrown_at for die in lying)
     return not any(die.doubt for die in lying)
-
-
-def _offer(account: Account, hand: Hand | None) -> Offer | None:
-    dice, count = account.latest, account.count
-    if hand and not (hand.missing or hand.wait_seconds):
-        return None  # It is about to be reported.
-    if hand and len(hand.values) == count:
-        return Offer(hand.values, values(hand.kept), in_view=False)
-    if account.expect.all_anew or not account.hand:
-        new = in_state(dice, DieState.THROWN, DieState.LAID)
-        lying = new if len(new) == count or not hand else [*new, *in_state(dice, *IN_HAND)]
-        return Offer(tuple(sorted(die.face for die in lying)), ()) if len(lying) == count else None
-    whole = as_it_lies(dice, count, account.thrown_at)
-    if whole and values(whole) != account.hand:
-        return Offer(values(whole), values(in_state(whole, *IN_HAND, DieState.AWAY)))
-    return None

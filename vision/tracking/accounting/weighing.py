@@ -8,7 +8,7 @@ from operator import not_
 from typing import NamedTuple
 
 from vision.tracking.accounting.costs import COSTS, Row
-from vision.tracking.accounting.dice import IN_HAND, Dice, Followed, DieState, in_state
+from vision.tracking.accounting.dice import IN_HAND, Dice, DieState, Followed, in_state
 from vision.tracking.rest import NEVER, SEEN_ROLLING, Departure, Rest, Sighting, Way, apart
 from vision.tracking.thresholds import THRESHOLDS
 
@@ -84,7 +84,7 @@ class _Weighing:
     def _options(self, seen: Sighting) -> Iterator[_Option]:
         row = self._row(seen)
         if seen.outside:
-            yield _Option(min(row.thrown, row.laid) + 1, Followed.arrived(DieState.IDLE, seen))
+            yield _Option(min(row.thrown, row.laid) + COSTS.outside, Followed.arrived(DieState.IDLE, seen))
         else:
             yield _Option(self._thrown_cost(seen, row), Followed.arrived(DieState.THROWN, seen))
             yield self._laid(seen, row)
@@ -123,95 +123,84 @@ class _Weighing:
 
     def _moved(self, die: Followed, seen: Sighting, row: Row) -> Iterator[tuple[float, Followed]]:
         """By a hand, within the tray or by way of somewhere else."""
-        same = seen.die.value in (die.value, die.face)
-        near = die.state is not DieState.AWAY and self._distance(die, seen) < THRESHOLDS.near_sides
-        cost = (
-            row.put_back + self._gone_cost(die) + COSTS.from_hiding * die.seen.hidden * (die.state is not DieState.AWAY)
-        )
-        cost += (
-            COSTS.near
-            if near
-            else COSTS.one_of_many * math.log(max(1, sum(other.state is not DieState.IDLE for other in self._sources)))
-        )
-        if same and self._distance(die, seen) < THRESHOLDS.same_spot_sides:
+        away, distance = die.state is DieState.AWAY, self._distance(die, seen)
+        same, near = seen.die.value in (die.value, die.face), distance < THRESHOLDS.near_sides and not away
+        candidates = max(1, sum(other.state is not DieState.IDLE for other in self._sources))
+        cost = row.put_back + self._gone_cost(die) + COSTS.from_hiding * (die.seen.hidden and not away)
+        cost += COSTS.near if near else COSTS.one_of_many * math.log(candidates)
+        if same and distance < THRESHOLDS.same_spot_sides:
             cost = row.put_back + COSTS.same_spot
         elif self._all_anew and die.state in (DieState.AWAY, *IN_HAND) and not die.doubt:
-            if die.state is DieState.AWAY:
-                return
             # Between two turns nobody minds which way up the dice are put back, so the same value says little.
-            cost = max(cost, row.laid - 0.1 + COSTS.near * near)
+            if away:
+                return
+            cost = max(cost, row.laid + COSTS.near * near + COSTS.same_between_turns)
         if same:
-            yield cost, _followed(die, seen, DieState.COUNTED if die.state is DieState.AWAY else die.state)
+            yield cost, _followed(die, seen, DieState.COUNTED if away else die.state)
         elif die.doubt or (seen.doubt and near):
             state = DieState.COUNTED if die.state in (DieState.AWAY, DieState.KNOCKED) else die.state
             yield cost + COSTS.nudged, Followed.arrived(state, seen) if die.doubt else _followed(die, seen, state)
 
     def _struck(self, die: Followed, seen: Sighting) -> Iterator[tuple[float, Followed]]:
         """By another die or a bump, or it had not come to rest yet."""
-        departure = self._departure(die)
-        if not departure or (
-            seen.arrival.t > departure.t + THRESHOLDS.throw_seconds and seen.arrival.way is not Way.PRESENT
-        ):
+        departure, came = self._departure(die), die.seen.arrival
+        if not departure:
             return
-        if (
-            not departure.hand
-            and departure.t - die.seen.arrival.t < THRESHOLDS.freeze_seconds
-            and die.seen.arrival.way in (*SEEN_ROLLING, Way.UNSEEN)
-        ):
-            same = seen.die.value == die.face
-            fell = die.state in IN_HAND and not die.doubt
-            yield (
-                COSTS.rolled_on + COSTS.nudged * (not same),
-                _followed(die, seen, DieState.KNOCKED if fell and not same else die.state)
-                if fell
-                else Followed.arrived(die.state, seen),
-            )
-        cost = COSTS.struck + COSTS.struck_a_side * self._distance(die, seen)
+        if seen.arrival.t > departure.t + THRESHOLDS.throw_seconds and seen.arrival.way is not Way.PRESENT:
+            return
+        distance, same = self._distance(die, seen), seen.die.value in (die.value, die.face)
+        cost = COSTS.struck + COSTS.struck_a_side * distance
         cost += {True: COSTS.despite_hand, None: COSTS.maybe_hand, False: 0}[departure.hand]
-        if seen.die.value in (die.value, die.face):
-            yield cost, _followed(die, seen, die.state)
+        if same:
+            after = _followed(die, seen, die.state)
         elif die.state in IN_HAND and not die.doubt:
-            cost += COSTS.tipped + COSTS.tipped_a_side * self._distance(die, seen)
-            yield cost, _followed(die, seen, DieState.KNOCKED)
+            after = _followed(die, seen, DieState.KNOCKED)
+            cost += COSTS.tipped + COSTS.tipped_a_side * distance
         else:
-            yield cost + COSTS.nudged, Followed.arrived(die.state, seen)
+            after = Followed.arrived(die.state, seen)
+            cost += COSTS.nudged
+        just_thrown = came.way in (*SEEN_ROLLING, Way.UNSEEN) and departure.t - came.t < THRESHOLDS.freeze_seconds
+        if just_thrown and not departure.hand:
+            cost = min(cost, COSTS.rolled_on + COSTS.nudged * (not same))
+        yield cost, after
 
     def _whole(self, cost: float, chosen: Sequence[_Option]) -> Explanation:
         """Add what became of the dice that left, and the costs that fall on all the dice together."""
         used = {option.source for option in chosen}
         unused = [die for index, die in enumerate(self._sources) if index not in used]
         dice = [*self._stayed, *(option.die for option in chosen), *filter(None, map(self._after_leaving, unused))]
-        thrown, kept = in_state(dice, DieState.THROWN), [die for die in in_state(dice, *IN_HAND) if not die.seen.hidden]
-        if not thrown:  # Then nothing can have knocked a die over: it fell, or was turned.
-            fell = [
-                o.die
-                for o in chosen
-                if o.die.state is DieState.KNOCKED and self._sources[o.source or 0].state is DieState.COUNTED
-            ]
-            dice = [Followed.arrived(DieState.LAID, die.seen) if die in fell else die for die in dice]
-            dice += [Followed(DieState.AWAY, die.value, t=self._t) for die in fell]
-        elif any(option.die.state is DieState.THROWN and option.source is None for option in chosen):
-            there = len(thrown) + (0 if self._all_anew or len(kept) == len(thrown) == self._count else len(kept))
-            cost += COSTS.too_many * max(0, there - self._count) + COSTS.incomplete * (there < self._count)
-            left_at = sorted(self._left_at(die) for die in unused if die.state is not DieState.IDLE)
-            came_at = sorted(
-                option.die.t for option in chosen if option.die.state is DieState.THROWN and option.source is None
-            )
-            cost += COSTS.not_away * sum(
-                came - left < THRESHOLDS.away_seconds for left, came in zip(left_at, came_at, strict=False)
-            )
-            moved_at = [
-                option.die.seen.arrival.t for option in chosen if option.by_hand and option.die.state in IN_HAND
-            ]
-            cost += COSTS.while_moving * any(
-                abs(one - other) < THRESHOLDS.together_seconds for one in moved_at for other in came_at
-            )
-            if not any(die.seen.arrival.way in SEEN_ROLLING or die.seen.arrival.knock for die in thrown):
-                habits = [self._habits.get(die.seen.arrival.way, 0) for die in thrown]
-                cost += 0 if max(habits) > 0 else COSTS.no_roll + COSTS.against_habit * (min(habits) < 0)
-        moved = any(option.by_hand and option.die.state in IN_HAND for option in chosen)
+        came_at = sorted(one.die.t for one in chosen if one.die.state is DieState.THROWN and one.source is None)
+        moved_at = [one.die.seen.arrival.t for one in chosen if one.by_hand and one.die.state in IN_HAND]
+        if came_at:
+            cost += self._throw_cost(dice, unused, came_at, moved_at)
+        elif not in_state(dice, DieState.THROWN):  # Then nothing can have knocked a die over: it fell, or was turned.
+            for _, die, source, _ in chosen:
+                if (
+                    die.state is DieState.KNOCKED
+                    and source is not None
+                    and self._sources[source].state is not die.state
+                ):
+                    dice.remove(die)
+                    dice += [Followed.arrived(DieState.LAID, die.seen), Followed(DieState.AWAY, die.value, t=self._t)]
         lost = any(map(self._was_taken, in_state(unused, DieState.THROWN)))
-        return Explanation(cost, tuple(dice), moved, lost)
+        return Explanation(cost, tuple(dice), bool(moved_at), lost)
+
+    def _throw_cost(
+        self, dice: list[Followed], unused: list[Followed], came_at: list[float], moved_at: list[float]
+    ) -> float:
+        """Of a throw whose new dice came at these times, while kept dice were moved at those."""
+        thrown, kept = in_state(dice, DieState.THROWN), [die for die in in_state(dice, *IN_HAND) if not die.seen.hidden]
+        there = len(thrown) + (0 if self._all_anew or len(kept) == len(thrown) == self._count else len(kept))
+        cost = COSTS.too_many * max(0, there - self._count) + COSTS.incomplete * (there < self._count)
+        left_at = sorted(self._left_at(die) for die in unused if die.state is not DieState.IDLE)
+        gone_for = (came - left for left, came in zip(left_at, came_at, strict=False))
+        cost += COSTS.not_away * sum(seconds < THRESHOLDS.away_seconds for seconds in gone_for)
+        if any(abs(moved - came) < THRESHOLDS.together_seconds for moved in moved_at for came in came_at):
+            cost += COSTS.while_moving
+        if not any(die.seen.arrival.way in SEEN_ROLLING or die.seen.arrival.knock for die in thrown):
+            habits = [self._habits.get(die.seen.arrival.way, 0) for die in thrown]
+            cost += 0 if max(habits) > 0 else COSTS.no_roll + COSTS.against_habit * (min(habits) < 0)
+        return cost
 
     def _after_leaving(self, die: Followed) -> Followed | None:
         departure = self._departure(die)
@@ -257,12 +246,9 @@ def _is_no_die(die: Followed) -> bool:
 
 def _read_again(die: Followed, seen: Sighting) -> Followed:
     """It has not moved, but the reader may have made up its mind."""
-    value = (
-        seen.die.value
-        if seen.die.value != die.face and die.value == die.face and (die.doubt or die.state is DieState.THROWN)
-        else die.value
-    )
-    doubt = seen.doubt if die.doubt == die.seen.doubt and (die.doubt or die.state is DieState.THROWN) else die.doubt
+    still_open = bool(die.doubt) or die.state is DieState.THROWN
+    value = seen.die.value if still_open and die.value == die.face else die.value
+    doubt = seen.doubt if still_open and die.doubt == die.seen.doubt else die.doubt
     return replace(die, seen=seen, value=value, doubt=doubt)
 
 

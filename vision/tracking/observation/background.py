@@ -1,6 +1,5 @@
 """The tray as it last lay at rest, and as it looks without dice."""
 
-import math
 from collections.abc import Iterable
 
 import cv2
