@@ -95,12 +95,10 @@ class Thresholds:
     same_spot_sides: float = 0.15
     near_sides: float = 1.3
     """A die this near to where one lay is likely the same."""
-    scoop_seconds: float = 1.0
+    scoop_seconds: float = 1.1
     """Dice that leave in one visit of the hand, with no longer pause between them, were picked up together."""
     return_seconds: float = 0.55
     """A hand that has gone out of view for a purpose takes at least this long from one die to the next."""
-    straggler_seconds: float = 1.8
-    """If less than both of these part the kept dice from the thrown, further dice get this long to come."""
     missing_seconds: float = 3.0
     ask_seconds: float = 6.0
     """Time to fetch a die from the floor, before the table asks what has become of it."""

@@ -38,7 +38,7 @@ _HABITS = {
     Way.SHAKEN: Row(2.5, 5, 6, 8),
     Way.CUPPED: Row(2.3, 6, 7, 9),
     Way.HEAPED: Row(2.9, 0.3, 4.5, 6),
-    Way.UNCOVERED: Row(3.1, 0, 1.8, 5.2),
+    Way.UNCOVERED: Row(3.8, 0, 1.8, 6),
     Way.PLACED: Row(4.2, 0, 1.8, 5.5),
 }
 

@@ -17,8 +17,8 @@ class Hand:
     kept: Dice = ()
     doubt: str | None = None
     missing: int = 0
-    wait_seconds: float = 0
-    """How long what was not seen may yet change it."""
+    hidden: bool = False
+    """Whether a hand hides something that may yet change it."""
 
     @property
     def values(self) -> Values:
@@ -58,13 +58,11 @@ def throw_in(dice: Dice, count: int, held: Values, *, all_anew: bool) -> Hand | 
 
     room = count - len(thrown) - len(kept)
     away = [] if all_anew else sorted(in_state(dice, DieState.AWAY), key=lambda die: die.t)
-    lifted, why, wait_seconds = _kept_away(away, room, without(held, values(kept)), thrown)
-    if any(die.seen.hidden for die in kept) or (
-        hidden and all(die.seen.arrival.way is not Way.ROLLED for die in thrown)
-    ):
-        wait_seconds = max(wait_seconds, THRESHOLDS.hidden_seconds)
+    lifted, why = _kept_away(away, room, without(held, values(kept)), thrown)
+    plain_roll = any(die.seen.arrival.way is Way.ROLLED for die in thrown)
+    hidden = any(die.seen.hidden for die in kept) or (hidden and not plain_roll)
     doubt = next(filter(None, [*doubts, why]), None)
-    return Hand(tuple(thrown), (*kept, *lifted), doubt, room if why else 0, wait_seconds)
+    return Hand(tuple(thrown), (*kept, *lifted), doubt, room if why else 0, hidden)
 
 
 def as_it_lies(dice: Dice, count: int, since: float) -> Dice | None:
@@ -99,50 +97,50 @@ def is_row(dice: list[Followed]) -> bool:
 
 def _kept_away(
     away: list[Followed], room: int, held: Values, thrown: list[Followed]
-) -> tuple[list[Followed], str | None, float]:
-    """Which of the dice that are out of view were kept, the doubt if that is a guess, and the time to wait.
+) -> tuple[list[Followed], str | None]:
+    """Which of the dice that are out of view were kept, and the doubt if that is a guess.
 
     Held dice were. Of the others, those that left last are the thrown ones, if a pause parts them from the rest.
     """
     if not room:
-        return [], None, 0
+        return [], None
     lifted: list[Followed] = []
     others: list[Followed] = []
     for die in away:
         is_held = die.value in without(held, values(lifted))
         (lifted if is_held else others).append(die)
     if len(lifted) >= room:
-        return lifted[:room], "held" if len(lifted) > room else None, 0
+        return lifted[:room], "held" if len(lifted) > room else None
     kept, rest = others[: room - len(lifted)], others[room - len(lifted) :]
     pauses = [_pause(earlier, later) for earlier, later in pairwise(kept[-1:] + rest)]
     together = max(die.t for die in thrown) - min(die.t for die in thrown) <= THRESHOLDS.throw_seconds
     if kept and rest and rest[-1].t < min(die.t for die in thrown) and pauses[0] and (together or not any(pauses[1:])):
-        return lifted + kept, None, 0 if pauses[0] == 2 else THRESHOLDS.straggler_seconds
+        return lifted + kept, None
     # Dice that were kept earlier may have been thrown after all: guess at a group of the right size.
     ends = [0, *(index + 1 for index, pair in enumerate(pairwise(others)) if _pause(*pair)), len(others)]
     for start, end in pairwise(ends):
         if end - start == len(rest):
             kept = others[:start] + others[end:]
-    return lifted + kept, "which_kept", 0
+    return lifted + kept, "which_kept"
 
 
-def _pause(earlier: Followed, later: Followed) -> int:
-    """The signs that two dice were not picked up together: the hand went out of view between them, and time passed."""
-    new_visit = later.visit > earlier.t
-    return new_visit + (later.t - earlier.t > (THRESHOLDS.return_seconds if new_visit else THRESHOLDS.scoop_seconds))
+def _pause(earlier: Followed, later: Followed) -> bool:
+    """Whether two dice were picked up apart. Less time is enough if the hand went out of view between them."""
+    return later.t - earlier.t > (THRESHOLDS.return_seconds if later.visit > earlier.t else THRESHOLDS.scoop_seconds)
 
 
 def _put_in(thrown: list[Followed]) -> bool:
-    """Whether a die has come from under a hand, apart from others that rolled."""
+    """Whether a die has come from under a hand, long before others rolled or after they had stopped."""
     rolled_at = [die.t for die in thrown if die.seen.arrival.way in SEEN_ROLLING]
     by_hand = [
         die
         for die in thrown
         if die.seen.arrival.way in (Way.UNCOVERED, Way.PLACED, Way.UNSEEN) and not die.seen.arrival.knock
     ]
-    return bool(rolled_at) and any(
-        min(abs(die.t - t) for t in rolled_at) > THRESHOLDS.together_seconds for die in by_hand
-    )
+    if not rolled_at:
+        return False
+    earliest, latest = min(rolled_at) - THRESHOLDS.throw_seconds, max(rolled_at) + THRESHOLDS.together_seconds
+    return any(not earliest <= die.t <= latest for die in by_hand)
 
 
 def _without_hidden(kept: list[Followed], surplus: int) -> list[Followed]:

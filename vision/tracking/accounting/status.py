@@ -25,7 +25,7 @@ def status(account: Account, rest: Rest) -> Status:
 
 def _offer(account: Account, hand: Hand | None) -> Offer | None:
     dice, count = account.latest, account.count
-    if hand and not (hand.missing or hand.wait_seconds):
+    if hand and not hand.missing:
         return None  # It is about to be reported.
     if hand and len(hand.values) == count:
         return Offer(hand.values, values(hand.kept), in_view=False)

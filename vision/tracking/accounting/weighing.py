@@ -103,7 +103,9 @@ class _Weighing:
     def _row(self, seen: Sighting) -> Row:
         way = seen.arrival.way
         if way not in (*SEEN_ROLLING, Way.PRESENT):
-            if any(abs(t - seen.arrival.t) <= THRESHOLDS.together_seconds for t in self._rolled_at):
+            # Others may roll on for long after it. But in mid-turn, a kept die may have been slid just before.
+            lead = THRESHOLDS.throw_seconds if self._all_anew else THRESHOLDS.together_seconds
+            if any(-THRESHOLDS.together_seconds <= t - seen.arrival.t <= lead for t in self._rolled_at):
                 return COSTS.ways[Way.GLIMPSED]
             if self._habits.get(way, 0) > 0 and way in COSTS.habits:
                 return COSTS.habits[way]

@@ -54,9 +54,8 @@ class Background:
         motion, hand = self._motion, np.zeros_like(front.hand)
         x, y = shift_of(self.scene.thumbnail, front.thumbnail) if front.hand.any() else (0, 0)
         for blob in () if x or y or front.upset else blobs(front.hand, 0):
-            thin = grow(~blob, THRESHOLDS.finger_sides / 2 * motion.die_px).all()
             long = max(cv2.boundingRect(blob)[2:]) > min(blob.shape) / 2
-            if (thin and long) or is_imprint(blob & front.solid, front.thumbnail, self.scene.thumbnail):
+            if (long and self._is_thin(blob)) or is_imprint(blob & front.solid, front.thumbnail, self.scene.thumbnail):
                 continue
             if matters(blob & motion.stirring(THRESHOLDS.furniture_seconds)):
                 hand |= blob
@@ -80,7 +79,7 @@ class Background:
             faces = pixels(blob) / motion.die_px**2
             if faces > THRESHOLDS.hand_faces or (grow(blob, motion.die_px) & busy).any():
                 continue
-            if not is_imprint(blob, front.thumbnail, self.scene.thumbnail):
+            if not (self._is_thin(blob) or is_imprint(blob, front.thumbnail, self.scene.thumbnail)):
                 for x, y in _middles(blob, max(1, round(faces / THRESHOLDS.die_faces))):
                     places.append(Die(GUESS, x / motion.scale, y / motion.scale, motion.die_px / motion.scale, 0))
         return places
@@ -116,6 +115,10 @@ class Background:
         for die in dice:
             cloth[self._motion.box(die, 0.8)] = np.median(cloth[self._motion.box(die, 1.6)], axis=(0, 1))
         self.cloth = self.reference(cloth)
+
+    def _is_thin(self, blob: Mask) -> bool:
+        closed = grow(blob, 1)
+        return bool(grow(~closed, THRESHOLDS.finger_sides / 2 * self._motion.die_px).all())
 
     def is_cloth(self, die: Die) -> bool:
         """Whether what was read as this die is a print on the cloth."""

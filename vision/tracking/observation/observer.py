@@ -80,7 +80,7 @@ class Observer:
         unread: list[Die] = []
         if self._needs_reading(image, front, hand, busy):
             found, unread = self._read(image, previous, front, busy)
-        solid = front.solid
+        anew, solid = any(shift) or front.upset, front.solid
         if sure := [die for die, doubt in found if not doubt]:
             background.learn_colours(body_colours(image, sure))
             front.explain(motion.box(die, 1.1) for die in sure)
@@ -91,8 +91,8 @@ class Observer:
         furniture, before = background.furniture(since=self._timing.last.t)
         look = LookBack(motion, (before, now, background.cloth), background.dice, knocks)
         covered = hidden | furniture
-        new, departures = spots.update(found, unread, image, look, hand=hand, hidden=covered)
-        background.learn(now, covered, [spot.die for spot in spots], anew=any(shift) or front.upset)
+        new, departures = spots.update(found, [] if anew else unread, image, look, hand=hand, hidden=covered)
+        background.learn(now, covered, [spot.die for spot in spots], anew=anew)
         self._learn_size(new)
 
         rest = Rest(motion.t, spots.sightings, departures, False, bool(hand.any()), shift)
