@@ -9,6 +9,9 @@ from vision.tracking.accounting.weighing import Habits
 from vision.tracking.rest import NEVER, SEEN_ROLLING, Departure, Way
 from vision.tracking.thresholds import THRESHOLDS
 
+GUESSED = ("which_kept", "held", "covered")
+"""Doubts about dice that were not seen, which their coming settles."""
+
 _ONE_HABIT = (Way.CUPPED, Way.HEAPED)
 
 
@@ -44,6 +47,10 @@ class Account:
         """The throw that these dice make, whole or not."""
         return throw_in(dice, self.count, self.expect.held, all_anew=self.expect.all_anew)
 
+    def lacks_dice(self, dice: Dice) -> bool:
+        """Whether new dice are the rest of the last throw: some of it was a guess, and none has left since."""
+        return self.question in GUESSED and all(die.t <= self.thrown_at for die in in_state(dice, DieState.AWAY))
+
     def settled_on(self, dice: Dice) -> "Account":
         """The next rest is weighed against these dice."""
         return replace(self, dice=dice, latest=dice, departures=())
@@ -62,6 +69,7 @@ def inform(account: Account, expect: Expectation, t: float) -> Account:
     """Take in what the game has come to expect, and what people have said, since the last step."""
     before, account = account.expect, replace(account, expect=expect)
     feedback = expect.feedback if expect.feedback != before.feedback else None
+    late = account.lacks_dice(account.latest)
     if feedback:
         account = _take(account, feedback, t)
     if expect.all_anew and not before.all_anew:
@@ -71,7 +79,7 @@ def inform(account: Account, expect: Expectation, t: float) -> Account:
         # An earlier hand comes back with an undo, and then it says nothing about the dice that lie there now.
         undone = expect.hand in account.earlier and not (feedback and feedback.kind == "accepted")
         thrown = values(in_state(account.latest, DieState.THROWN))
-        if thrown and not (undone or feedback or without(thrown, expect.hand)):
+        if thrown and not (undone or (feedback and not late) or without(thrown, expect.hand)):
             return enter(account, expect.hand, t)  # The hand was corrected to the throw that is half seen.
         misread = () if undone or not account.hand else (*IN_HAND, DieState.AWAY, DieState.LAID)
         account = adopt(account, expect.hand, t, misread, spare=DieState.LAID)

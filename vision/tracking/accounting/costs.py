@@ -36,7 +36,7 @@ _WAYS = {
 }
 _HABITS = {
     Way.SHAKEN: Row(2.5, 5, 6, 8),
-    Way.CUPPED: Row(2.3, 6, 7, 9),
+    Way.CUPPED: Row(2.3, 4.4, 7, 9),
     Way.HEAPED: Row(2.9, 0.3, 4.5, 6),
     Way.UNCOVERED: Row(3.8, 0, 1.8, 6),
     Way.PLACED: Row(4.2, 0, 1.8, 5.5),
@@ -97,6 +97,8 @@ class Costs:
     """The same again, if they have said that such a thing was no throw."""
     while_moving: float = 6
     """A throw in the very moment in which a hand moves a kept die."""
+    none_taken: float = 5
+    """A throw of dice that were all kept out of view, with none picked up since the last."""
     incomplete: float = 1.5
     too_many: float = 4
     """For each die beyond the number in play."""

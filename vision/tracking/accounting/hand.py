@@ -100,7 +100,7 @@ def _kept_away(
 ) -> tuple[list[Followed], str | None]:
     """Which of the dice that are out of view were kept, and the doubt if that is a guess.
 
-    Held dice were. Of the others, those that left last are the thrown ones, if a pause parts them from the rest.
+    Held dice were. Of the others, those that left last are the thrown ones, if they left together after a pause.
     """
     if not room:
         return [], None
@@ -113,8 +113,7 @@ def _kept_away(
         return lifted[:room], "held" if len(lifted) > room else None
     kept, rest = others[: room - len(lifted)], others[room - len(lifted) :]
     pauses = [_pause(earlier, later) for earlier, later in pairwise(kept[-1:] + rest)]
-    together = max(die.t for die in thrown) - min(die.t for die in thrown) <= THRESHOLDS.throw_seconds
-    if kept and rest and rest[-1].t < min(die.t for die in thrown) and pauses[0] and (together or not any(pauses[1:])):
+    if kept and rest and rest[-1].t < min(die.t for die in thrown) and pauses[0] and not any(pauses[1:]):
         return lifted + kept, None
     # Dice that were kept earlier may have been thrown after all: guess at a group of the right size.
     ends = [0, *(index + 1 for index, pair in enumerate(pairwise(others)) if _pause(*pair)), len(others)]

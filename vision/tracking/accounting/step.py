@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from vision.events import Expectation, Values
-from vision.tracking.accounting.account import Account, adopt, enter, inform, learn, unseen_ways
+from vision.tracking.accounting.account import GUESSED, Account, adopt, enter, inform, learn, unseen_ways
 from vision.tracking.accounting.costs import COSTS
 from vision.tracking.accounting.dice import IN_HAND, Dice, DieState, Followed, in_state, values, without
 from vision.tracking.accounting.hand import Hand, as_it_lies
@@ -12,8 +12,6 @@ from vision.tracking.accounting.weighing import Explanation, explain
 from vision.tracking.rest import NEVER, SEEN_ROLLING, Rest, Way
 from vision.tracking.thresholds import THRESHOLDS
 
-_GUESSED = ("which_kept", "held", "covered")
-"""Doubts about dice that were not seen, which their coming settles."""
 _WAS_IT_A_THROW = ("hidden", "unseen", "set_down")
 """Doubts that only people can settle."""
 
@@ -97,7 +95,9 @@ def _is_plain(die: Followed, t: float) -> bool:
 def _weigh(account: Account, rest: Rest) -> tuple[Explanation, Hand | None]:
     """The best explanation and its throw. If a close second gives another hand, the throw is in doubt."""
     rest = replace(rest, departures=(*account.departures, *rest.departures))
-    explanations = explain(account.dice, rest, account.count, account.habits, all_anew=account.expect.all_anew)
+    explanations = explain(
+        account.dice, rest, account.count, account.habits, thrown_at=account.thrown_at, all_anew=account.expect.all_anew
+    )
     close = [one for one in explanations if one.cost < explanations[0].cost + COSTS.close]
     hands = [account.throw_in(one.dice) for one in close]
     whole = [index for index, hand in enumerate(hands) if hand and not hand.missing]
@@ -126,8 +126,7 @@ def _report(account: Account, dice: Dice, hand: Hand, t: float) -> tuple[Account
     if len(hand.values) < account.count:  # One lies under another, and may show anything.
         hand = replace(hand, kept=(*hand.kept, Followed(DieState.AWAY, hand.thrown[0].value, t=t)))
     chosen = (*hand.thrown, *hand.kept)
-    # A die that comes while none has left since a throw whose dice were guessed at is the rest of that throw.
-    late = account.question in _GUESSED and all(die.t <= account.thrown_at for die in in_state(dice, DieState.AWAY))
+    late = account.lacks_dice(dice)
     spare = DieState.LAID if hand.doubt == "too_many" else DieState.IDLE
     counted = [die if die.state in (DieState.KNOCKED, DieState.AWAY) else die.put(DieState.COUNTED) for die in chosen]
     counted = [die if index < len(hand.thrown) else replace(die, doubt=None) for index, die in enumerate(counted)]
@@ -172,7 +171,7 @@ def _handled(account: Account, rest: Rest) -> tuple[Account, list[Decision]]:
 
 def _answers(account: Account, lying: Dice) -> bool:
     """Whether the dice now show the answer: the one in doubt was moved or reads surely, or the odd one has gone."""
-    if account.question in _GUESSED and in_state(lying, DieState.AWAY):
+    if account.question in GUESSED and in_state(lying, DieState.AWAY):
         return False
     if account.question == "knocked":
         return not in_state(lying, DieState.KNOCKED) and any(die.t > account.thrown_at for die in lying)

@@ -38,13 +38,16 @@ class _Option(NamedTuple):
     by_hand: bool = False
 
 
-def explain(dice: Dice, rest: Rest, count: int, habits: Habits, *, all_anew: bool) -> list[Explanation]:
-    """The likeliest explanations, the best first."""
-    return _Weighing(dice, rest, count, habits, all_anew).explanations()
+def explain(
+    dice: Dice, rest: Rest, count: int, habits: Habits, *, thrown_at: float, all_anew: bool
+) -> list[Explanation]:
+    """The likeliest explanations, the best first. `thrown_at` is when the last throw was counted."""
+    return _Weighing(dice, rest, count, habits, thrown_at, all_anew).explanations()
 
 
 class _Weighing:
-    def __init__(self, dice: Dice, rest: Rest, count: int, habits: Habits, all_anew: bool) -> None:
+    def __init__(self, dice: Dice, rest: Rest, count: int, habits: Habits, thrown_at: float, all_anew: bool) -> None:
+        self._thrown_at = thrown_at
         self._count, self._habits, self._t = count, habits, rest.t
         self._all_anew = all_anew or not in_state(dice, *IN_HAND, DieState.AWAY)
         self._shift = rest.shift
@@ -60,7 +63,8 @@ class _Weighing:
                 _read_again(die, seen) if seen else die
             )
         came = [*self._new, *(die.seen for die in in_state(self._stayed, DieState.THROWN))]
-        self._rolled_at = [seen.arrival.t for seen in came if seen.arrival.way is Way.ROLLED]
+        rolling = SEEN_ROLLING if self._all_anew else (Way.ROLLED,)
+        self._rolled_at = [seen.arrival.t for seen in came if seen.arrival.way in rolling]
 
     def explanations(self) -> list[Explanation]:
         beam: list[tuple[float, tuple[_Option, ...]]] = [(0, ())]
@@ -197,6 +201,8 @@ class _Weighing:
         left_at = sorted(self._left_at(die) for die in unused if die.state is not DieState.IDLE)
         gone_for = (came - left for left, came in zip(left_at, came_at, strict=False))
         cost += COSTS.not_away * sum(seconds < THRESHOLDS.away_seconds for seconds in gone_for)
+        if not self._all_anew and left_at and left_at[0] > NEVER and left_at[-1] < self._thrown_at:
+            cost += COSTS.none_taken
         if any(abs(moved - came) < THRESHOLDS.together_seconds for moved in moved_at for came in came_at):
             cost += COSTS.while_moving
         if not any(die.seen.arrival.way in SEEN_ROLLING or die.seen.arrival.knock for die in thrown):

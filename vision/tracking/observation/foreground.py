@@ -16,6 +16,7 @@ from vision.tracking.observation.thumbnails import (
     despeckle,
     grow,
     joined,
+    pixels,
     select,
     spans,
 )
@@ -82,13 +83,15 @@ class Foreground:
             if (shadowy := large & (solid < 0.4 * area)).any():
                 solid = np.where(shadowy, faces(self.solid & ~grow(self.like_dice, 0.5 * self._die_px)), solid)
             large &= solid > THRESHOLDS.least_die_faces  # Or else it is a soft shadow, maybe with dice in it.
-            faint = bool((large & shadowy).any())
+            faint = bool((large & shadowy & at_rim).any())
         if not large.any():
             return nothing
         hand = select(labels, large)
         if faint:  # Skin of the cloth's own colour shows by hardly more than noise, and in pieces.
             traces = reduce(cv2.bitwise_and, (known.faint_changes(self.thumbnail) for known in self._known))
-            hand = joined(grow(traces | self.changes, 0.3 * self._die_px), hand)
+            if pixels(traces & ~hand) < 2 * pixels(hand):  # More is a change in the light.
+                traces &= grow(hand, 2 * THRESHOLDS.unseen_fingers_sides * self._die_px)
+                hand = joined(grow(traces | self.changes, 0.3 * self._die_px), hand)
         return hand
 
     @property

@@ -89,8 +89,9 @@ class Timing:
             return True
         found_at = max(spot.found_at for spot in self._checking)
         if any(spot.sighting.hidden or motion.stirred_at(spot.die) > self.last.t for spot in self._checking):
-            # They have moved on, or a hand has come. With none in the last rest, the next will tell which.
-            return self.last.hand and not (self._frozen and t - found_at < THRESHOLDS.freeze_seconds)
+            # A hand has come, and no more will be seen of them. Or they have moved on, as the next rest will show.
+            hand = self.last.hand or (not motion.still and bool(self._background.foreground().hand.any()))
+            return hand and not (self._frozen and t - found_at < THRESHOLDS.freeze_seconds)
         if self._frozen and motion.moved_at < found_at:
             return t - motion.moved_at >= THRESHOLDS.freeze_seconds
         if t - found_at >= _PAUSE:
