@@ -118,9 +118,9 @@ class LookBack:
         if far and frames >= (2 if touched else 1):
             return Way.GLIMPSED, thrown_at
         jumped = first.late or first.thawed or first.t - last.t > THRESHOLDS.blind_seconds
-        # A frame lost now and then does not hide a roll, if the hand was at the die just before.
+        # A frame lost now and then does not hide a roll, if a hand was at work just before.
         slow = all(moment.late for moment in before[-4:])
-        held = self._covered(die, last) if slow or first.thawed else touched
+        held = self._covered(die, last) if slow or first.thawed else bool(self._front(last).hand.any())
         if first.t - first.after > THRESHOLDS.blind_seconds or (jumped and not held):
             return Way.UNSEEN, thrown_at
         if not any(self._touched(die, moment, THRESHOLDS.unseen_fingers_sides) for moment in before[-2:]):
