@@ -38,3 +38,7 @@ def test_paths_modules_and_commands_exist(page):
     assert [path for path in paths if not (ROOT / path).exists()] == []
     assert [path for path in modules if not (path.with_suffix(".py").exists() or (path / "__main__.py").exists())] == []
     assert set(found(r"(?:^|`)pi-table ([a-z]+)", page)) <= set(COMMANDS)
+
+
+def test_the_readme_links_every_page():
+    assert {page.name for page in PAGES[1:]} <= set(found(r"\(docs/([\w-]+\.md)", PAGES[0]))

@@ -131,3 +131,14 @@ def test_a_top_folder_has_few_loose_modules(folder):
 def test_each_package_says_what_it_may_import():
     packages = [name for name in inside(*PACKAGES) if ROOT.joinpath(*name.split(".")).is_dir()]
     assert [name for name in packages if "import" not in (ast.get_docstring(modules()[name]) or "").lower()] == []
+
+
+def test_no_two_classes_share_a_name():
+    homes = defaultdict(list)
+    for module in inside(*PACKAGES, "scripts"):
+        for node in ast.walk(modules()[module]):
+            if isinstance(node, ast.ClassDef):
+                homes[node.name].append(module)
+    # One throw, under the game's own word: as the camera saw it, and as an action of the game.
+    assert {home.partition(".")[0] for home in homes.pop("Throw")} == {"engine", "vision"}
+    assert {name: places for name, places in homes.items() if len(places) > 1} == {}

@@ -9,7 +9,7 @@ from vision.reader.reader import Reader, as_colour_bytes
 from vision.reading import Image, Reading
 from vision.tracking.accounting.account import Account
 from vision.tracking.accounting.status import status
-from vision.tracking.accounting.step import Decision, next_step_at, step
+from vision.tracking.accounting.step import Outcome, next_step_at, step
 from vision.tracking.observation.observer import Observer
 from vision.tracking.observation.tray_reader import TrayReader
 from vision.tracking.rest import Rest
@@ -81,17 +81,17 @@ class Tracker:
             self._reading = self._observer.reading
         elif self._rest and (expect != self._account.expect or self._time_is_up(t)):
             rest = replace(self._rest, t=t, departures=(), shift=(0, 0))
-        decisions: list[Decision] = []
+        outcomes: list[Outcome] = []
         if rest:
             self._log.append((rest, expect))
-            self._account, decisions = step(self._account, rest, expect)
+            self._account, outcomes = step(self._account, rest, expect)
             self._rest, self._step_at = rest, next_step_at(self._account, t)
             self._of_dice = status(self._account, rest)
         moving = self._observer.moving
         self._status = replace(self._of_dice, moving=moving, row=self._of_dice.row and not moving, slow=self._slow)
         # A throw that is reported as its dice are picked up lay there at the rest before.
         reading = before if rest and rest.departures and not rest.dice else self._reading
-        return [_event(decision, t, reading or Reading(())) for decision in decisions]
+        return [_event(outcome, t, reading or Reading(())) for outcome in outcomes]
 
     def _time_is_up(self, t: float) -> bool:
         """While something moves, a wait goes on a little longer: that may be the die that it is for."""
@@ -104,7 +104,7 @@ class Tracker:
         return len(times) == times.maxlen and len(times) - 1 < THRESHOLDS.slow_fps * (times[-1] - times[0])
 
 
-def _event(decision: Decision, t: float, reading: Reading) -> Event:
-    if decision.kind == "throw":
-        return Throw(t, decision.dice, decision.kept, decision.doubt is None, reading, decision.doubt)
-    return (Reread if decision.kind == "reread" else Turned)(t, decision.dice, reading)
+def _event(outcome: Outcome, t: float, reading: Reading) -> Event:
+    if outcome.kind == "throw":
+        return Throw(t, outcome.dice, outcome.kept, outcome.doubt is None, reading, outcome.doubt)
+    return (Reread if outcome.kind == "reread" else Turned)(t, outcome.dice, reading)

@@ -33,4 +33,4 @@ class RecentThrows:
 
     def of(self, dice: Dice) -> ThrowPicture | None:
         """The latest picture that was read as these dice."""
-        return next((sighting for sighting in self._recent if sighting.dice == dice), None)
+        return next((picture for picture in self._recent if picture.dice == dice), None)

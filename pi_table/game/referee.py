@@ -1,4 +1,4 @@
-"""Decides what a sighting or a request does to the game: act, wait, ask or refuse. It keeps no time and does no I/O."""
+"""Decides what a camera event or a request does to the game: act, wait, ask or refuse. It keeps no time and does no I/O."""
 
 from dataclasses import dataclass, replace
 from typing import Any, Literal
@@ -168,7 +168,7 @@ class Referee:
                     self.feedback = events.Feedback(0, "entered", request.dice)
         self._settle()
 
-    def sight(self, event: events.Event) -> None:
+    def see(self, event: events.Event) -> None:
         """The camera saw this. With no game going on, dice are only shown."""
         if not self.game or self.game.state.phase is Phase.OVER:
             self.feedback = events.Feedback(0, "ignored") if isinstance(event, events.Throw) else None

@@ -105,8 +105,8 @@ class Table:
         return self._publisher.wait(serial, timeout)
 
     def question_picture(self) -> bytes | None:
-        sighting = self.snapshot.in_question
-        return to_jpeg(sighting.image, sighting.reading, PICTURE_SIDE_PX) if sighting else None
+        picture = self.snapshot.in_question
+        return to_jpeg(picture.image, picture.reading, PICTURE_SIDE_PX) if picture else None
 
     def post(self, value: Mapping[str, object], device: str | None = None) -> "Future[Snapshot]":
         """Queue one action, given as JSON. `device` names the phone that sent it."""
@@ -145,7 +145,7 @@ class Table:
     def report(self, tray: TrayView, events: list[Event], image: Image) -> None:
         """Queue what the camera has seen."""
         for event in events:
-            self._queue(self._clock(), partial(self._sight, event, image))
+            self._queue(self._clock(), partial(self._take_event, event, image))
         self._queue(self._clock(), partial(self._tray.see, tray))
 
     def wake(self) -> None:
@@ -224,12 +224,12 @@ class Table:
         except Refusal as refusal:
             self._panel.refuse(refusal)
         except Exception:  # One fault must not silence the camera or the buttons.
-            log.exception("A press or a sighting could not be handled")
+            log.exception("A press or a camera event could not be handled")
 
-    def _sight(self, event: Event, image: Image) -> None:
+    def _take_event(self, event: Event, image: Image) -> None:
         self._recent.add(event, image)
         referee = self._match.referee
-        referee.sight(event)
+        referee.see(event)
         self._match.commit(referee)
 
     def _after_change(self, change: Change) -> None:
@@ -237,9 +237,9 @@ class Table:
             self._panel.play(tones.tune_for(change, self._match.state))
         if change.dropped:
             self._panel.refuse(change.dropped)
-        if change.misread and (sighting := self._recent.of(change.misread[0])):
+        if change.misread and (picture := self._recent.of(change.misread[0])):
             read, corrected = change.misread
-            self.store.keep_misread(to_jpeg(sighting.image), read, corrected)
+            self.store.keep_misread(to_jpeg(picture.image), read, corrected)
 
     def _publish(self) -> Snapshot:
         self._panel.show(self._clock())
@@ -253,11 +253,11 @@ class Table:
 
     def _take_snapshot(self, serial: int) -> Snapshot:
         match, question = self._match, self._match.question
-        sighting = self._recent.of(question.dice) if question else None
+        picture = self._recent.of(question.dice) if question else None
         camera = (
             asdict(self.camera_worker.status()) if self.camera_worker else {"state": "none", "code": "", "message": ""}
         )
-        shown = self._game_to_json(has_picture=sighting is not None) | self._panel.to_json(self._clock())
+        shown = self._game_to_json(has_picture=picture is not None) | self._panel.to_json(self._clock())
         shown |= self._tray.to_json(self._recent.latest_throw)
         shown |= {
             "demo": self._demo,
@@ -274,7 +274,7 @@ class Table:
             held_up=question is not None,
             expect=match.expectation,
             window=match.window,
-            in_question=sighting,
+            in_question=picture,
             shown=shown,
         )
 

@@ -10,9 +10,7 @@ from scripts.trials.simulate_games import play_game
 from vision.tracker import Tracker
 
 
-@pytest.mark.parametrize(
-    "seed", [pytest.param(0, marks=pytest.mark.xfail(reason="an answer does not reach the tracker")), 1]
-)
+@pytest.mark.parametrize("seed", [0, 1])
 def test_a_whole_game_with_mishaps_is_played_to_a_win(seed):
     game = play_game(seed, habits=[])
     assert game.error is None

@@ -15,7 +15,7 @@ from vision.reading import Die
 from vision.tracking import accounting
 from vision.tracking.accounting.account import Account
 from vision.tracking.accounting.replay import replay
-from vision.tracking.accounting.step import Decision, step
+from vision.tracking.accounting.step import Outcome, step
 from vision.tracking.rest import Arrival, Departure, Rest, Sighting, Way
 
 RESTS = Path(__file__).parents[1] / "fixtures" / "rests"
@@ -39,14 +39,14 @@ class Rests:
         departures = tuple(Departure(seen.number, self.t + 0.5, True, self.t + 0.3) for seen in gone)
         self.lying = [seen for seen in self.lying if seen not in gone] + list(came)
         self.t += 3
-        self.account, decisions = step(self.account, Rest(self.t, tuple(self.lying), departures), self.expect)
-        return decisions
+        self.account, outcomes = step(self.account, Rest(self.t, tuple(self.lying), departures), self.expect)
+        return outcomes
 
 
 @pytest.fixture
 def rests():
     rests = Rests()
-    assert rests.rest(*(rests.new(value, Way.ROLLED) for value in HAND)) == [Decision("throw", HAND)]
+    assert rests.rest(*(rests.new(value, Way.ROLLED) for value in HAND)) == [Outcome("throw", HAND)]
     return rests
 
 
@@ -54,18 +54,18 @@ def rests():
 def test_one_poorly_seen_die_never_cancels_four_that_rolled(rests, way):
     rests.expect = Expectation(all_anew=True)
     came = [*(rests.new(value, Way.ROLLED) for value in (1, 1, 4, 4)), rests.new(6, way, after=0.3)]
-    assert rests.rest(*came, left=HAND) == [Decision("throw", (1, 1, 4, 4, 6))]
+    assert rests.rest(*came, left=HAND) == [Outcome("throw", (1, 1, 4, 4, 6))]
 
 
 @pytest.mark.parametrize(
     ("way", "value", "expected"),
     [
-        (Way.ROLLED, 1, [Decision("throw", HAND, (2, 3, 5, 6))]),
+        (Way.ROLLED, 1, [Outcome("throw", HAND, (2, 3, 5, 6))]),
         (Way.PLACED, 1, []),
-        (Way.PLACED, 4, [Decision("turned", (2, 3, 4, 5, 6))]),
+        (Way.PLACED, 4, [Outcome("turned", (2, 3, 4, 5, 6))]),
         (Way.UNCOVERED, 1, []),
-        (Way.UNCOVERED, 4, [Decision("throw", (2, 3, 4, 5, 6), (2, 3, 5, 6), "hidden")]),
-        (Way.UNSEEN, 1, [Decision("throw", HAND, (2, 3, 5, 6), "unseen")]),
+        (Way.UNCOVERED, 4, [Outcome("throw", (2, 3, 4, 5, 6), (2, 3, 5, 6), "hidden")]),
+        (Way.UNSEEN, 1, [Outcome("throw", HAND, (2, 3, 5, 6), "unseen")]),
     ],
 )
 def test_a_die_that_comes_back_is_weighed_by_its_way_and_its_value(rests, way, value, expected):
@@ -86,7 +86,7 @@ def test_the_order_in_which_dice_are_listed_does_not_matter(rests):
     departures = tuple(Departure(seen.number, 3.5, True) for seen in rests.lying[:3])
     for order in permutations(came):
         rest = Rest(6, (*rests.lying[3:], *order), departures)
-        assert step(rests.account, rest, Expectation())[1] == [Decision("throw", (2, 3, 4, 5, 6), (3, 5, 6))]
+        assert step(rests.account, rest, Expectation())[1] == [Outcome("throw", (2, 3, 4, 5, 6), (3, 5, 6))]
 
 
 def test_a_rest_and_an_expectation_come_back_whole_from_json(rests):
@@ -110,9 +110,9 @@ def test_recorded_rests_give_the_throws_that_the_players_made(habit):
     """`python -m scripts.trials.record_rests` makes these files. The throws in them are the players' own record."""
     recorded = json.loads(gzip.decompress((RESTS / f"{habit}.json.gz").read_bytes()))
     throws = []
-    for decision in replay(recorded["log"]):
-        if decision.kind == "throw":
-            throws.append(list(decision.dice))
-        elif decision.kind == "reread":
-            throws[-1] = list(decision.dice)
+    for outcome in replay(recorded["log"]):
+        if outcome.kind == "throw":
+            throws.append(list(outcome.dice))
+        elif outcome.kind == "reread":
+            throws[-1] = list(outcome.dice)
     assert throws == recorded["throws"]

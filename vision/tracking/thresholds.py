@@ -88,7 +88,7 @@ class Thresholds:
     # From rest to throw
     together_seconds: float = 0.5
     """A die that is uncovered this near in time to another's rolling has come with it."""
-    away_seconds: float = 0.6
+    away_seconds: float = 0.52
     """A die cannot be picked up and thrown in less."""
     throw_seconds: float = 1.5
     """A die that is struck has stopped within this time."""

@@ -5,13 +5,13 @@ from typing import Any
 
 from vision.events import Expectation
 from vision.tracking.accounting.account import Account
-from vision.tracking.accounting.step import Decision, step
+from vision.tracking.accounting.step import Outcome, step
 from vision.tracking.rest import Rest
 
 
-def replay(log: Iterable[dict[str, Any]], count: int = 5) -> Iterator[Decision]:
+def replay(log: Iterable[dict[str, Any]], count: int = 5) -> Iterator[Outcome]:
     """What is decided on the entries of `Tracker.log`."""
     account = Account(count)
     for entry in log:
-        account, decisions = step(account, Rest.from_json(entry["rest"]), Expectation.from_json(entry["expect"]))
-        yield from decisions
+        account, outcomes = step(account, Rest.from_json(entry["rest"]), Expectation.from_json(entry["expect"]))
+        yield from outcomes

@@ -17,7 +17,7 @@ _WAS_IT_A_THROW = ("hidden", "unseen", "set_down")
 
 
 @dataclass(frozen=True)
-class Decision:
+class Outcome:
     """An event, without the picture's reading."""
 
     kind: Literal["throw", "reread", "turned"]
@@ -26,17 +26,17 @@ class Decision:
     doubt: str | None = None
 
 
-def step(account: Account, rest: Rest, expect: Expectation) -> tuple[Account, list[Decision]]:
+def step(account: Account, rest: Rest, expect: Expectation) -> tuple[Account, list[Outcome]]:
     """Account for the dice at a rest. It may be the same rest as before, later or with another expectation."""
     account = inform(account, expect, rest.t)
-    decisions: list[Decision] = []
+    outcomes: list[Outcome] = []
     known = {die.seen.number for die in account.dice}
     if any(departure.number not in known for departure in rest.departures):
         account = account.settled_on(account.latest)  # A die has come and gone with no clear rest in between.
     best, hand = _weigh(account, rest)
     if best.lost and (last := account.throw_in(account.latest)) and len(last.values) == account.count:
         # Thrown dice are being picked up, so nothing more will be learnt of their throw.
-        account, decisions = _report(
+        account, outcomes = _report(
             account, account.latest, last, min(gone.t for gone in rest.departures or account.departures) - 0.01
         )
         best, hand = _weigh(account, rest)
@@ -44,16 +44,16 @@ def step(account: Account, rest: Rest, expect: Expectation) -> tuple[Account, li
     departures = (*account.departures, *rest.departures)
     account = replace(account, latest=best.dice, departures=departures, arranged=account.arranged or best.moved)
     if _were_entered(account, best.dice, rest.t):
-        return replace(enter(account, account.hand, rest.t), awaited=()), decisions
+        return replace(enter(account, account.hand, rest.t), awaited=()), outcomes
     if not rest.settled:
-        return account, decisions
+        return account, outcomes
     if all(_is_plain(die, rest.t) for die in best.dice):
         account = account.settled_on(best.dice)
     if hand:
         account, more = _report(account, best.dice, hand, rest.t) if rest.t >= due_at(account, hand) else (account, [])
     else:
         account, more = _handled(account, rest)
-    return account, decisions + more
+    return account, outcomes + more
 
 
 def next_step_at(account: Account, t: float) -> float | None:
@@ -121,7 +121,7 @@ def _no_roll_doubt(hand: Hand) -> str:
     return "unseen" if any(die.seen.arrival.way in (Way.UNSEEN, *SEEN_ROLLING) for die in hand.thrown) else "hidden"
 
 
-def _report(account: Account, dice: Dice, hand: Hand, t: float) -> tuple[Account, list[Decision]]:
+def _report(account: Account, dice: Dice, hand: Hand, t: float) -> tuple[Account, list[Outcome]]:
     """The throw's dice become the hand."""
     if len(hand.values) < account.count:  # One lies under another, and may show anything.
         hand = replace(hand, kept=(*hand.kept, Followed(DieState.AWAY, hand.thrown[0].value, t=t)))
@@ -146,13 +146,13 @@ def _report(account: Account, dice: Dice, hand: Hand, t: float) -> tuple[Account
     if not hand.doubt:
         account = learn(account, account.ways, thrown=True)
     if late and len(hand.thrown) < account.count:
-        return account, [Decision("turned" if any(die.seen.doubt for die in hand.thrown) else "reread", hand.values)]
+        return account, [Outcome("turned" if any(die.seen.doubt for die in hand.thrown) else "reread", hand.values)]
     return account, [
-        Decision("throw", hand.values, values(in_state(hand.kept, *IN_HAND, DieState.AWAY, DieState.LAID)), hand.doubt)
+        Outcome("throw", hand.values, values(in_state(hand.kept, *IN_HAND, DieState.AWAY, DieState.LAID)), hand.doubt)
     ]
 
 
-def _handled(account: Account, rest: Rest) -> tuple[Account, list[Decision]]:
+def _handled(account: Account, rest: Rest) -> tuple[Account, list[Outcome]]:
     """With nothing thrown, the dice may still have been nudged flat or turned."""
     lying = as_it_lies(account.latest, account.count, account.thrown_at)
     if not account.hand and not account.expect.all_anew and (hand := account.expect.hand or (lying and values(lying))):
@@ -162,10 +162,10 @@ def _handled(account: Account, rest: Rest) -> tuple[Account, list[Decision]]:
     hand, question = values(lying), account.question
     if question and question not in _WAS_IT_A_THROW and _answers(account, lying):
         account = adopt(account, hand, rest.t, (), spare=DieState.IDLE)
-        return account, [Decision("reread", hand)]
+        return account, [Outcome("reread", hand)]
     left_alone = not rest.hand or all(rest.t - die.t > THRESHOLDS.throw_seconds for die in lying)
     if hand != account.told and left_alone and (question or not account.expect.all_anew):
-        return replace(account, told=hand), [Decision("turned", hand)]
+        return replace(account, told=hand), [Outcome("turned", hand)]
     return account, []
 
 

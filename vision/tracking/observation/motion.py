@@ -90,7 +90,10 @@ class Motion:
         self._still = Reference(self.thumbnail, _SLACK_PX, self.grain.noise)
         if matters(moved) or relit:  # The tray is learnt in its new light at the next rest.
             stopped_dead = cv2.countNonZero(self.history[-1].moved) > THRESHOLDS.jump_faces * self.die_px**2
-            thawed = stopped_dead and THRESHOLDS.gap_seconds < t - self.moved_at < THRESHOLDS.freeze_seconds
+            repeated = after > self.moved_at
+            thawed = (
+                stopped_dead and repeated and THRESHOLDS.gap_seconds < t - self.moved_at < THRESHOLDS.freeze_seconds
+            )
             self.history.append(Moment(t, after, self.thumbnail, moved, thawed, change > _LIT_UP))
             self._stirred_at[moved > 0] = self.moved_at = t
 

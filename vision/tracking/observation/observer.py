@@ -33,7 +33,7 @@ class Observer:
         self._timing = Timing(self._motion, self._background, self._spots, reader.count)
         self._exposure = LongExposure()
         self._previous: Image | None = None
-        self._afresh = False
+        self._any_size = False
 
     @property
     def moving(self) -> bool:
@@ -66,7 +66,7 @@ class Observer:
         return rest
 
     def _first_rest(self, image: Image) -> Rest:
-        found = self._without_prints(self._reader.read(image, None, (), afresh=True))
+        found = self._without_prints(self._reader.read(image, None, (), any_size=True))
         self._spots.start(found, image)
         self._background.guess_under(die for die, doubt in found if not doubt)
         return Rest(self._motion.t, self._spots.sightings)
@@ -112,9 +112,9 @@ class Observer:
         """The dice, and the places where something like a die has come and none was found."""
         again, picture = self._timing.doubtful, self._exposure.picture(image)
         # Further looks take turns at the two ways of searching, or they would only repeat each other.
-        self._afresh = bool(again) and not self._afresh
+        self._any_size = bool(again) and not self._any_size
         known = [spot.die for spot in self._spots if not spot.sighting.doubt]
-        found = self._without_prints(self._reader.read(picture, previous, known, afresh=self._afresh, hints=again))
+        found = self._without_prints(self._reader.read(picture, previous, known, any_size=self._any_size, hints=again))
         self._timing.read_at, self._spots.read_again_at = self._motion.t, math.inf
 
         def unread() -> list[Die]:

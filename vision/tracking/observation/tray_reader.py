@@ -36,13 +36,13 @@ class TrayReader:
         self.die_size = None
 
     def read(
-        self, image: Image, previous: Image | None, known: Sequence[Die], *, afresh: bool, hints: Sequence[Die] = ()
+        self, image: Image, previous: Image | None, known: Sequence[Die], *, any_size: bool, hints: Sequence[Die] = ()
     ) -> list[Found]:
         """Read `image`, and check against the frame before each die that is not among the `known`.
 
-        `afresh` makes no use of the known size. `hints` are places where something has come to lie.
+        `any_size` makes no use of the known size. `hints` are places where something has come to lie.
         """
-        reading = self._read(image, None if afresh else self.die_size, hints)
+        reading = self._read(image, None if any_size else self.die_size, hints)
         dice = _blame(reading)
         new = [
             die
