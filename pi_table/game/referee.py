@@ -1,4 +1,4 @@
-"""Decides what a camera event or a request does to the game: act, wait, ask or refuse. It keeps no time and does no I/O."""
+"""Decides what a camera event or a request does to the game: act, wait, ask or refuse. It has no clock and no I/O."""
 
 from dataclasses import dataclass, replace
 from typing import Any, Literal
