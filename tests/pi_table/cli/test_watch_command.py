@@ -10,6 +10,7 @@ import pytest
 
 from pi_table.cli import main
 from scripts.benchmarks.watch import film_a_turn
+from vision.simulator import Tray
 
 KINDS = ["plain", "quick", "same-value", "slide", "bump", "camera-nudge", "hover", "lamp", "missed-tray", "one-by-one"]
 
@@ -21,8 +22,8 @@ def turn(tmp_path_factory):
     return path
 
 
-def watch(path, capsys):
-    assert main(["watch", str(path), "--json"]) == 0
+def watch(path, capsys, *flags):
+    assert main(["watch", str(path), "--json", *flags]) == 0
     return [json.loads(line) for line in capsys.readouterr().out.splitlines()]
 
 
@@ -62,9 +63,43 @@ def test_a_missing_empty_or_unreadable_video_gets_one_line_that_names_it(tmp_pat
     assert "evening.mp4" in run.stderr
 
 
-@pytest.mark.parametrize("name", [*(f"clips/{kind}-1" for kind in KINDS), "clips-real/tirada_2", "clips-real/tirada_4"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        *(f"clips/{kind}-1" for kind in KINDS),
+        "clips-real/tirada_2",
+        "clips-real/tirada_4",
+        "clips-real/tirada_5",
+        "clips-habits/keep-away-1",
+        "clips-habits/put-back-1",
+    ],
+)
 def test_the_throws_of_a_sample_clip_are_found_and_no_others(shared, capsys, name):
     labels = json.loads((shared / f"{name}.json").read_text())["throws"]
     lines = watch(shared / f"{name}.mp4", capsys)
     assert [(line["dice"], line["kept"]) for line in lines] == [(label["dice"], label["kept"]) for label in labels]
     assert all(-0.3 <= line["t"] - label["t"] <= 1 for line, label in zip(lines, labels, strict=True))
+
+
+@pytest.mark.parametrize("count", [1, 2, 12])
+def test_any_number_of_dice_is_followed(tmp_path, capsys, count):
+    tray, path = Tray(1, count=count), tmp_path / "dice.mp4"
+    tray.wait(0.3)
+    tray.throw(tray.dice)
+    video = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"mp4v"), 15, (640, 480))
+    for number in range(round((tray.now + 1) * 15)):
+        video.write(tray.frame(number / 15))
+    video.release()
+    assert [line["dice"] for line in watch(path, capsys, "--dice", str(count))] == [list(tray.values)]
+
+
+@pytest.mark.parametrize("count", ["0", "13", "two"])
+def test_another_number_of_dice_is_refused_in_one_line(capsys, count):
+    with pytest.raises(SystemExit):
+        main(["watch", "turn.mp4", "--dice", count])
+    assert f"from 1 to 12, not '{count}'" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(("name", "throws"), [("rolling", [[1]]), ("entering", [])])
+def test_one_die_on_a_printed_board_is_told_from_a_hand_that_only_covers_it(shared, capsys, name, throws):
+    assert [line["dice"] for line in watch(shared / "clips-one-die" / f"{name}.mp4", capsys, "--dice", "1")] == throws

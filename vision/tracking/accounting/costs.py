@@ -98,7 +98,7 @@ class Costs:
     while_moving: float = 6
     """A throw in the very moment in which a hand moves a kept die."""
     none_taken: float = 5
-    """A throw of dice that were all kept out of view, with none picked up since the last."""
+    """A throw, though no die is known to have been picked up since the last."""
     incomplete: float = 1.5
     too_many: float = 4
     """For each die beyond the number in play."""

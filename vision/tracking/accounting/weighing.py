@@ -201,11 +201,14 @@ class _Weighing:
         left_at = sorted(self._left_at(die) for die in unused if die.state is not DieState.IDLE)
         gone_for = (came - left for left, came in zip(left_at, came_at, strict=False))
         cost += COSTS.not_away * sum(seconds < THRESHOLDS.away_seconds for seconds in gone_for)
-        if not self._all_anew and left_at and left_at[0] > NEVER and left_at[-1] < self._thrown_at:
+        witnessed = any(die.seen.arrival.way in SEEN_ROLLING or die.seen.arrival.knock for die in thrown)
+        # A die that is hidden counts as taken only if something shows that there was a throw.
+        taken = any(left > self._thrown_at or (left == NEVER and witnessed) for left in left_at)
+        if left_at and not (taken or self._all_anew):
             cost += COSTS.none_taken
         if any(abs(moved - came) < THRESHOLDS.together_seconds for moved in moved_at for came in came_at):
             cost += COSTS.while_moving
-        if not any(die.seen.arrival.way in SEEN_ROLLING or die.seen.arrival.knock for die in thrown):
+        if not witnessed:
             habits = [self._habits.get(die.seen.arrival.way, 0) for die in thrown]
             cost += 0 if max(habits) > 0 else COSTS.no_roll + COSTS.against_habit * (min(habits) < 0)
         return cost
