@@ -79,7 +79,8 @@ class Rest:
     """The dice that lie there at time `t`, in view or hidden by a hand, and those that have left since the last rest.
 
     The rest is `settled` when nothing rolls or rocks, and no reading is being checked. `hand` says that a hand or a
-    cup is in view, and `shift` how far the whole picture has moved, in pixels.
+    cup is in view, and `hand_at_dice` that it is within reach of them. `shift` is how far the whole picture has moved,
+    in pixels.
     """
 
     t: float
@@ -88,13 +89,16 @@ class Rest:
     settled: bool = True
     hand: bool = False
     shift: tuple[float, float] = (0, 0)
+    hand_at_dice: bool = False
 
     @classmethod
     def from_json(cls, value: dict[str, Any]) -> "Rest":
         """The inverse of `dataclasses.asdict`."""
         dice = tuple(map(_sighting, value["dice"]))
         departures = tuple(Departure(**departure) for departure in value["departures"])
-        return cls(value["t"], dice, departures, value["settled"], value["hand"], tuple(value["shift"]))
+        return cls(
+            value["t"], dice, departures, value["settled"], value["hand"], tuple(value["shift"]), value["hand_at_dice"]
+        )
 
 
 def apart(one: Die, other: Die) -> float:

@@ -15,7 +15,7 @@ def status(account: Account, rest: Rest) -> Status:
         missing=hand.missing if hand and rest.t >= hand.t + THRESHOLDS.missing_seconds else 0,
         turn_back=() if all_anew else values(in_state(dice, DieState.KNOCKED)),
         uncounted=_offer(account, hand),
-        row=account.arranged and not (all_anew or hand or rest.hand) and len(lying) == count and is_row(lying),
+        row=account.arranged and not (all_anew or hand or rest.hand_at_dice) and len(lying) == count and is_row(lying),
         outside=sum(
             die.seen.outside and die.seen.arrival.way is Way.ROLLED and die.t > account.thrown_at
             for die in in_state(dice, DieState.IDLE)

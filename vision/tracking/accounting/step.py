@@ -163,7 +163,7 @@ def _handled(account: Account, rest: Rest) -> tuple[Account, list[Outcome]]:
     if question and question not in _WAS_IT_A_THROW and _answers(account, lying):
         account = adopt(account, hand, rest.t, (), spare=DieState.IDLE)
         return account, [Outcome("reread", hand)]
-    left_alone = not rest.hand or all(rest.t - die.t > THRESHOLDS.throw_seconds for die in lying)
+    left_alone = not rest.hand_at_dice or all(rest.t - die.t > THRESHOLDS.throw_seconds for die in lying)
     if hand != account.told and left_alone and (question or not account.expect.all_anew):
         return replace(account, told=hand), [Outcome("turned", hand)]
     return account, []

@@ -95,7 +95,8 @@ class Observer:
         background.learn(now, covered, [spot.die for spot in spots], anew=anew)
         self._learn_size(new)
 
-        rest = Rest(motion.t, spots.sightings, departures, False, bool(hand.any()), shift)
+        at_dice = any(hand[motion.box(spot.die, THRESHOLDS.unseen_fingers_sides / 2)].any() for spot in spots)
+        rest = Rest(motion.t, spots.sightings, departures, False, bool(hand.any()), shift, at_dice)
         frozen = motion.still and look.stopped_dead([spot.die for spot in new])
         self._timing.begin(rest, new, frozen=frozen, unread=solid & ~grow(hand, motion.die_px) & spots.elsewhere())
         return self._timing.finish(rest) if self._timing.has_settled(image, previous) else rest
