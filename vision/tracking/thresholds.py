@@ -104,8 +104,10 @@ class Thresholds:
     """Time to fetch a die from the floor, before the table asks what has become of it."""
     entered_seconds: float = 10.0
     """For so long after a throw was entered by hand, its dice may still be on their way."""
-    hidden_seconds: float = 1.5
-    """A throw waits so long for a hand to leave the kept dice, which it may have taken."""
+    scatter_seconds: float = 0.8
+    """Dice that were thrown together mostly come to rest within this time."""
+    change_seconds: float = 1.5
+    """A throw that may yet change waits so long: for a hand to leave the kept dice, or for the next die."""
     habit_votes: int = 3
     """So many refusals in a row undo any habit."""
     row_gap_sides: float = 0.5

@@ -17,8 +17,8 @@ class Hand:
     kept: Dice = ()
     doubt: str | None = None
     missing: int = 0
-    hidden: bool = False
-    """Whether a hand hides something that may yet change it."""
+    may_change: bool = False
+    """Whether a hand hides something that may yet change it, or dice are still coming one by one."""
 
     @property
     def values(self) -> Values:
@@ -61,8 +61,9 @@ def throw_in(dice: Dice, count: int, held: Values, *, all_anew: bool) -> Hand | 
     lifted, why = _kept_away(away, room, without(held, values(kept)), thrown)
     plain_roll = any(die.seen.arrival.way is Way.ROLLED for die in thrown)
     hidden = any(die.seen.hidden for die in kept) or (hidden and not plain_roll)
+    one_by_one = max(die.t for die in thrown) - min(die.t for die in thrown) > THRESHOLDS.scatter_seconds
     doubt = next(filter(None, [*doubts, why]), None)
-    return Hand(tuple(thrown), (*kept, *lifted), doubt, room if why else 0, hidden)
+    return Hand(tuple(thrown), (*kept, *lifted), doubt, room if why else 0, hidden or (one_by_one and bool(lifted)))
 
 
 def as_it_lies(dice: Dice, count: int, since: float) -> Dice | None:

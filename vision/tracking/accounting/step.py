@@ -66,7 +66,7 @@ def next_step_at(account: Account, t: float) -> float | None:
 def due_at(account: Account, hand: Hand) -> float:
     """When to report the throw. One that lacks dice waits for them, and for ever if they have plainly been dropped."""
     if not hand.missing:
-        return hand.t + THRESHOLDS.hidden_seconds * hand.hidden
+        return hand.t + THRESHOLDS.change_seconds * hand.may_change
     if hand.doubt == "held":
         return hand.t + THRESHOLDS.missing_seconds
     stacked = hand.missing == 1 and (hand.doubt == "covered" or in_state(hand.kept, DieState.KNOCKED))
