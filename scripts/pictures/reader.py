@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from scripts.training import scene
+from scripts.training.hard_scene import random_hard_scene
 from scripts.training.styles import random_style
 from scripts.trials.fixed_table import random_table
 from vision import read_image
@@ -23,7 +24,7 @@ TABLE_SEED = 4
 
 
 def _training_scenes() -> Image:
-    pictures = [cv2.resize(scene.random_scene(seed)[0], (160, 160), interpolation=cv2.INTER_AREA) for seed in range(18)]
+    pictures = [cv2.resize(random_hard_scene(seed)[0], (160, 160), interpolation=cv2.INTER_AREA) for seed in range(18)]
     return np.vstack([np.hstack(pictures[first : first + 6]) for first in range(0, 18, 6)])
 
 

@@ -41,14 +41,17 @@ def _first_stage(folder: Path) -> Iterator[str]:
 def _second_stage(folder: Path) -> Iterator[str]:
     """The finder and the classifier go on from the first stage, among things that look like dice."""
     finder, classifier = folder / "first-finder.onnx", folder / "first-classifier.onnx"
-    places = folder / "hard-places.npy"
+    places, centred, stressed = (folder / f"{name}-places.npy" for name in ("hard", "centred", "stressed"))
+    weights = folder / "classifier.onnx"
     yield from dataset.render(folder / "hard-scenes", HARD_SEEDS, random_hard_scene)
     scenes = dataset.Dataset.load(folder / "hard-scenes", HARD_SEEDS)
     yield from loops.list_places(scenes, finder, places, least_chance=0.2)
     yield from loops.train_finder(scenes, folder / "finder.onnx", loops.FINE_FINDER_RATES, ones=3, start=finder)
-    yield from loops.train_classifier(
-        scenes, places, folder / "classifier.onnx", loops.FINE_CLASSIFIER_RATES, classifier
-    )
+    yield from loops.train_classifier(scenes, places, weights, loops.FINE_CLASSIFIER_RATES, classifier)
+    yield from loops.centre_mistakes(scenes, places, weights, centred)
+    yield from loops.train_classifier(scenes, centred, weights, loops.CENTRED_CLASSIFIER_RATES, classifier, 0.2)
+    yield from loops.stress_lookalikes(scenes, centred, stressed)
+    yield from loops.train_classifier(scenes, stressed, weights, loops.LAST_CLASSIFIER_RATES, classifier, 0.2)
 
 
 def main() -> int:

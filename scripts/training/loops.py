@@ -10,7 +10,9 @@ from scripts.training import crowd, networks, samples
 from scripts.training.dataset import Dataset
 from scripts.training.networks import Network, Tensor
 from scripts.training.paint import Array, Rng
+from vision.colours import body_colours, difference
 from vision.reader import inputs
+from vision.reader.classifier import EVEN_PRIOR, Classifier
 from vision.reader.finder import Finder
 from vision.reader.place import Place
 from vision.reader.pyramid import Pyramid
@@ -25,7 +27,9 @@ FINDER_AGAIN_RATES = {10_000: 0.05, 10_200: 0.3, 17_000: 0}
 CLASSIFIER_RATES = {0: 1, 3000: 1, 10_400: 0.5478, 12_000: 0.33, 27_000: 0}
 COUNTER_RATES = {0: 1, 2000: 1, 24_000: 0}
 FINE_FINDER_RATES = {0: 0.4, 2000: 0.4, 8000: 0}
-FINE_CLASSIFIER_RATES = {0: 0.35, 5000: 0.35, 16_000: 0}
+FINE_CLASSIFIER_RATES = {0: 0.35, 2600: 0.35}
+CENTRED_CLASSIFIER_RATES = {2600: 0.25, 5800: 0.25 * (11_000 - 5800) / 8400}
+LAST_CLASSIFIER_RATES = {**CENTRED_CLASSIFIER_RATES, 7600: CENTRED_CLASSIFIER_RATES[5800] * 4 / 7, 9000: 0}
 
 Batches = Callable[[Rng, Tensor], Iterator[Tensor]]
 """Gives the loss of one batch after another. The tensor holds the recent error on each example, and is saved."""
@@ -41,7 +45,8 @@ def _train(
     network.to(memory_format=torch.channels_last)
     optimizer, checkpoint, done = networks.Optimizer(network), weights.with_suffix(".pt"), 0
     if checkpoint.exists():
-        done, state, adam, optimizer.momenta, errors = torch.load(checkpoint)
+        done, state, adam, optimizer.momenta, saved = torch.load(checkpoint)
+        errors = saved if done > min(rates) else errors  # A new table of rates may come with new examples.
         network.load_state_dict(state)
         optimizer.adam.load_state_dict(adam)
     steps = max(rates)
@@ -95,8 +100,51 @@ def list_places(dataset: Dataset, finder_weights: Path, places: Path, least_chan
         yield "listed the places for the classifier"
 
 
+def centre_mistakes(dataset: Dataset, listed: Path, classifier_weights: Path, centred: Path) -> Iterator[str]:
+    """Move the finder's mistakes to where the classifier would look next, and weight them by how well they deceive it.
+
+    Without this, only true faces are seen centred and squared up, and a second look makes anything seem more a die.
+    """
+    if not centred.exists():
+        classifier, rows = Classifier(classifier_weights), np.load(listed)
+        mistakes = np.flatnonzero(rows[:, 5] == samples.MISTAKE_WEIGHT)
+        for chosen in np.split(mistakes, np.flatnonzero(np.diff(rows[mistakes, 0])) + 1):
+            pyramid = Pyramid(dataset.pictures[int(rows[chosen[0], 0])])
+            faces = classifier.glance(
+                pyramid, [Place(x, y, size, angle, EVEN_PRIOR) for x, y, size, angle in rows[chosen, 1:5].tolist()]
+            )
+            for at, face in zip(chosen, faces, strict=True):
+                rows[at, 5] = 0.1 + 2 * face.presence
+                if face.presence > 0.03:
+                    rows[at, 1:5] = face.place.x, face.place.y, face.place.size, face.place.angle
+        np.save(centred, rows)
+        yield "centred the mistakes"
+
+
+def stress_lookalikes(dataset: Dataset, listed: Path, stressed: Path) -> Iterator[str]:
+    """Give more weight to the true faces that look most like other things: a 1, and two of one make side by side."""
+    if not stressed.exists():
+        rows = np.load(listed)
+        for at in np.flatnonzero(rows[:, 5] == 1):
+            picture, faces = dataset.pictures[int(rows[at, 0])], dataset.faces[int(rows[at, 0])]
+            reach = np.hypot(*(faces["centre"] - rows[at, 1:3]).T) / rows[at, 3]
+            beside = faces[(reach > 0.85) & (reach < 1.2)]
+            rows[at, 5] = 1.5 if faces["value"][reach.argmin()] == 1 else 1
+            if len(beside):
+                places = [Place(*rows[at, 1:4]), *(Place(*face["centre"], face["size"]) for face in beside)]
+                own, *others = body_colours(picture, places)
+                rows[at, 5] *= 3 if any(difference(own, other) < 0.1 for other in others) else 1
+        np.save(stressed, rows)
+        yield "stressed the dice that look like other things"
+
+
 def train_classifier(
-    dataset: Dataset, listed: Path, weights: Path, rates: Mapping[int, float], start: Path | None = None
+    dataset: Dataset,
+    listed: Path,
+    weights: Path,
+    rates: Mapping[int, float],
+    start: Path | None = None,
+    squashed: float = 0.08,
 ) -> Iterator[str]:
     """`start` is an exported classifier of the first stage."""
     torch.manual_seed(0)
@@ -104,7 +152,7 @@ def train_classifier(
     table, places = samples.face_table(dataset), np.load(listed)
 
     def batch(rng: Rng, chosen: Array) -> tuple[Tensor, Tensor]:
-        crops, wanted = samples.classifier_samples(rng, dataset, table, places[chosen])
+        crops, wanted = samples.classifier_samples(rng, dataset, table, places[chosen], squashed)
         return _tensor(inputs.crop_input(crops, inputs.CROP_FACE_PX)), torch.from_numpy(wanted)
 
     def batches(rng: Rng, errors: Tensor) -> Iterator[Tensor]:

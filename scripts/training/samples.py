@@ -17,6 +17,8 @@ NO_ANSWER = -100
 """Marks a case that could fairly be called either way, which the losses skip."""
 LEAST_SHOWN, WHOLLY_SHOWN = 0.3, 0.85
 SMALLEST_LABELLED_PX = 17
+MISTAKE_WEIGHT = 0.5
+"""Of a place that the finder proposed in error. No other kind of place has this weight."""
 
 
 def _recoloured(rng: Rng, picture: Array) -> Array:
@@ -107,7 +109,7 @@ def places_to_classify(rng: Rng, dataset: Dataset, proposals: list[list[Place]])
         for x, y, size in ((place.x, place.y, place.size) for place in found):
             reach = np.hypot(*(faces["centre"] - (x, y)).T) / faces["size"]
             if not ((reach < 0.5) & (np.abs(np.log(size / faces["size"])) < 0.6)).any():
-                rows.append((scene, x, y, size, rng.uniform(0, 6.28), 0.5))
+                rows.append((scene, x, y, size, rng.uniform(0, 6.28), MISTAKE_WEIGHT))
         rows.append((scene, *rng.uniform(0, SCENE_PX, 2), between(rng, 20, 70), 0, 0.15))
     return np.array(rows)
 
@@ -116,7 +118,7 @@ def rotations(angles: Array) -> Array:
     return inputs.turned(angles).transpose(2, 0, 1)
 
 
-def _views(rng: Rng, places: Array) -> tuple[Array, Array, Array, Array]:
+def _views(rng: Rng, places: Array, squashed: float) -> tuple[Array, Array, Array, Array]:
     """For each place a centre, a size, a turn that may mirror, and the crop's axes, which may also squash."""
     count = len(places)
     # The first look at a die is as rough as the finder, and the second is centred and squared up by the first.
@@ -125,7 +127,7 @@ def _views(rng: Rng, places: Array) -> tuple[Array, Array, Array, Array]:
     centres = places[:, 1:3] + rng.normal(0, sizes * np.where(rough, 0.11, 0.04), (2, count)).T
     turns = rotations(places[:, 4] + rng.integers(4, size=count) * np.pi / 2 + rng.normal(0, np.where(rough, 9, 0.09)))
     turns[:, :, 1] *= rng.choice((-1, 1), (count, 1))
-    squash = rng.normal(0, np.where(rng.random(count) < 0.08, 0.13, 0.02))[:, None, None] * (1, -1)
+    squash = rng.normal(0, np.where(rng.random(count) < squashed, 0.13, 0.02))[:, None, None] * (1, -1)
     along = rotations(rng.uniform(0, np.pi, count))
     axes = (along * np.exp(squash)) @ along.transpose(0, 2, 1) @ turns * (sizes / CROP_FACE_PX)[:, None, None]
     return centres, sizes, turns, axes
@@ -146,10 +148,13 @@ def face_table(dataset: Dataset) -> Array:
     return table
 
 
-def classifier_samples(rng: Rng, dataset: Dataset, table: Array, places: Array) -> tuple[Array, Array]:
-    """Crops, and rows of: kind, value - 1, whether the rest counts, x, y, size, angle (2), slant (2), upward, pips."""
+def classifier_samples(rng: Rng, dataset: Dataset, table: Array, places: Array, squashed: float) -> tuple[Array, Array]:
+    """Crops, and rows of: kind, value - 1, whether the rest counts, x, y, size, angle (2), slant (2), upward, pips.
+
+    The share `squashed` of the crops is out of proportion, as from an analogue camera.
+    """
     scenes = places[:, 0].astype(int)
-    centres, sizes, turns, axes = _views(rng, places)
+    centres, sizes, turns, axes = _views(rng, places, squashed)
     crops = np.array(
         [_crop(dataset.pictures[scenes[at]], centres[at], sizes[at], axes[at]) for at in range(len(places))]
     )

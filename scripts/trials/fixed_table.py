@@ -2,7 +2,7 @@
 
 A table is one camera, cloth, lamp and set of dice. Its seed is from a stream that training never draws on, so its dice
 and cloth are new to the reader, though they come from the renderer that it was trained with. With --simulator the
-pictures come from the demo's tray instead, which shares no code with that renderer but has only six styles.
+pictures come from the demo's tray instead, which shares no code with that renderer but has only six looks.
 
 The tracker is shown the empty tray, a knock, and then the dice at rest, with new noise in each frame, until it decides.
 With --one-frame the reader alone is shown the first of those frames.
@@ -36,8 +36,9 @@ from vision.tracker import Tracker
 DICE = 5
 TABLE_STREAM = 21
 FPS = 10
-PATIENCE_FRAMES = 20
+PATIENCE_FRAMES = 30
 EMPTY_FRAMES = 4
+EMPTY_REPEATS = 5
 
 
 @dataclass(frozen=True)
@@ -105,7 +106,7 @@ class DemoTrayRig:
         return (self._tray.frame(self._tray.now) for _ in itertools.count())
 
 
-def _verdict(values: Sequence[int], read: Sequence[int], *, accepted: bool, flat: bool = True) -> Counter[str]:
+def _tally(values: Sequence[int], read: Sequence[int], *, accepted: bool, flat: bool = True) -> Counter[str]:
     right = flat and list(read) == values
     return Counter(throws=1, right=int(right), asked=int(not accepted), silent=int(accepted and not right))
 
@@ -122,7 +123,7 @@ def score_one_frame(table: RenderedRig | DemoTrayRig, throws: int, reader: Reade
             if accepted := reading.sure and len(reading.dice) == DICE:
                 die_size = statistics.median(die.size for die in reading.dice)
                 break
-        tally.update(_verdict(values, reading.values, accepted=accepted))
+        tally.update(_tally(values, reading.values, accepted=accepted))
     return tally
 
 
@@ -131,7 +132,7 @@ def score(table: RenderedRig | DemoTrayRig, throws: int, reader: Reader, mishap:
     tally: Counter[str] = Counter()
     tracker, times = Tracker(reader), (frame / FPS for frame in itertools.count())
     tracker.expect = Expectation(all_anew=True)
-    empty = list(itertools.islice(table.empty(), EMPTY_FRAMES))
+    empty = list(itertools.islice(table.empty(), EMPTY_FRAMES)) * EMPTY_REPEATS
     for kind in [None] * bool(mishap) + [mishap] * throws:
         for picture, t in zip(empty, times, strict=False):
             tracker.feed(picture, t)
@@ -141,7 +142,7 @@ def score(table: RenderedRig | DemoTrayRig, throws: int, reader: Reader, mishap:
         throw = next((event for event in events if isinstance(event, Throw)), None)
         if kind == mishap:
             tally.update(
-                _verdict(values, throw.dice if throw else (), accepted=bool(throw and throw.sure), flat=not kind)
+                _tally(values, throw.dice if throw else (), accepted=bool(throw and throw.sure), flat=not kind)
             )
     return tally
 

@@ -1,4 +1,3 @@
-import json
 import math
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -7,10 +6,11 @@ import cv2
 import numpy as np
 import pytest
 
-from scripts.training import clutter, crowd, scene
-from scripts.trials import fixed_table
+from scripts.training import clutter, crowd, hard_scene, household, pieces, prints, scene
+from scripts.training.cube import Pinhole
+from scripts.trials import fixed_table, photos
 from tests.support.reader_kit import BLACK, GREEN, RED, SHAPE, WHITE, all_six, die, photo, style
-from vision import PictureError, read_file, read_image
+from vision import PictureError, read_image
 from vision.annotate import AMBER, annotate
 from vision.reader.finder import Finder
 from vision.reader.network import WEIGHTS
@@ -121,6 +121,45 @@ def test_holes_print_and_a_hand_raise_no_doubt(holes_print_and_a_hand):
     assert sure_values(holes_print_and_a_hand) == []
 
 
+def among_a_print(rng):
+    return photo(all_six(), cloth=prints.random_print(rng, SHAPE[1], 44, 0)[: SHAPE[0]])
+
+
+def among_household_things(rng):
+    cloth, lamp = np.full((SHAPE[1], SHAPE[1], 3), 0.3, np.float32), np.array([0.4, 0.3, 0.85], np.float32)
+    household.keyboard(rng, cloth, 44, lamp)
+    household.scatter(rng, cloth, 44, 10, lamp)
+    return photo(all_six(), cloth=cloth[: SHAPE[0]])
+
+
+def among_game_pieces(rng):
+    return photo(all_six() + pieces.lay_out(rng, Pinhole.above(SHAPE, 44, 22, 0), all_six(), 6))
+
+
+def test_pictures_full_of_things_that_look_like_dice_are_mostly_read_correctly():
+    renders = (among_a_print, among_household_things, among_game_pieces)
+    readings = [read_image(render(np.random.default_rng(seed))) for render in renders for seed in range(10)]
+
+    wrong = [reading for reading in readings if reading.values != ONE_TO_SIX]
+    assert len(wrong) <= 12
+    assert sum(reading.sure for reading in wrong) <= 2
+
+
+@pytest.mark.parametrize("value", ONE_TO_SIX)
+def test_a_large_casino_die_is_found_on_a_bright_grille(value):
+    grille = np.full((*SHAPE, 3), 0.005, np.float32)
+    grille[np.arange(SHAPE[0]) % 34 < 9] = grille[:, np.arange(SHAPE[1]) % 34 < 9] = 1.5
+    casino = style(RED, WHITE, edge_radius=0.03, corner_reach=1.8, pip_depth=0)
+    assert read_image(photo([die(value, 0, 0, value * 13, casino)], die_px=140, cloth=grille)).values == [value]
+
+
+@pytest.mark.parametrize("tilt", [50, 55, 60])
+def test_the_side_of_a_lone_die_is_never_surely_its_top(tilt):
+    for value in ONE_TO_SIX:
+        reading = read_image(photo([die(value, 0, 0, value * 9 - 9)], die_px=70, shape=(240, 320), tilt=tilt))
+        assert reading.values == [value] or not reading.sure
+
+
 def test_a_cocked_die_is_in_doubt():
     *flat, last = all_six()
     assert doubts(photo([*flat, scene.cocked(np.random.default_rng(0), last, np.radians(32))])) & {"cocked", "slanted"}
@@ -209,7 +248,7 @@ def test_the_weights_stay_under_two_megabytes():
     assert 0 < sum(file.stat().st_size for file in WEIGHTS.glob("*.onnx")) < 2_000_000
 
 
-@pytest.mark.parametrize("render", [scene.random_scene, crowd.random_crowd])
+@pytest.mark.parametrize("render", [scene.random_scene, crowd.random_crowd, hard_scene.random_hard_scene])
 def test_a_training_scene_depends_on_its_seed_alone(render):
     first, again, other = (render(seed)[0] for seed in (5, 5, 6))
     assert (first == again).all()
@@ -255,15 +294,9 @@ def test_the_simulated_tray_is_read_without_a_question():
 
 
 def test_real_photos_meet_the_targets(shared):
-    results = {"overhead": [], "oblique": []}
-    for path in shared.glob("photos/*/labels.json"):
-        labels = json.loads(path.read_text())
-        for name, values in labels["images"].items():
-            reading = read_file(path.parent / name)
-            results[labels["view"]].append((reading.values == sorted(values), reading.sure))
+    totals = photos.score(photos.labelled_photos(shared / "photos") + photos.labelled_photos(shared / "photos-hard"))
 
-    right, sure = np.array(results["overhead"]).T
-    assert right.mean() >= 0.98
-    assert sure.mean() >= 0.9
-    assert (sure & ~right).mean() <= 1 / 114
-    assert (False, True) not in results["oblique"]
+    overhead = totals["overhead"]
+    assert overhead["correct"] >= 0.99 * overhead["photos"] > 150
+    assert overhead["unsure"] <= 0.05 * overhead["photos"]
+    assert sum(total["silent"] + total["unreadable"] for total in totals.values()) == 0

@@ -5,19 +5,29 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 
-from vision.reader.inputs import CLOSE_FACE_PX, CROP_FACE_PX, Floats, crop_input
+from vision.reader.inputs import CLOSE_FACE_PX, CROP_FACE_PX, USUAL_SLANT_ERROR, Floats, crop_input
 from vision.reader.network import WEIGHTS, Network
 from vision.reader.place import Place, PlaceIndex
 from vision.reader.pyramid import Pyramid
 
 BATCH = 16
 """At most this many crops go through a network at once, which bounds its memory."""
-HOPELESS = 0.03
-BEYOND_QUESTION = 0.985
+HOPELESS, HOPELESS_WHEN_CENTRED = 0.03, 0.15
+"""A face with less confidence than this gets no more views."""
+STRONG_PRIOR = 0.7
+"""A place that the finder gave this chance always gets a second view, since the first may be at a wrong size."""
+EVEN_SLANT_ERROR = 0.21
+"""A die's edges and sides show its slant. A likely error below this speaks for a die, and one above against."""
+BEYOND_QUESTION = 0.98
 MAYBE_COVERED = 0.35
+EVEN_PRIOR, MOST_PRIOR_WEIGHT = 0.45, 15
+"""The finder's chance that speaks neither for nor against a die, and the most by which it multiplies the odds."""
+UPRIGHT_WEIGHT = 3
+"""Photos are mostly upright, so a face that leans up the picture is seldom a side. In log odds for a unit of slant."""
 FURTHER_VIEWS = ((math.pi / 2, 1.07), (math.pi, 0.94), (-math.pi / 2, 1.0))
 """The turn and the zoom of each further view that a close call gets."""
 WORTH_A_RECOUNT, BEYOND_RECOUNT = 0.5, 0.999
@@ -31,7 +41,8 @@ class Face:
 
     `presence` is the chance that a die is there, and `covered` the chance that it is stacked or partly hidden.
     `chances` are those of the values 1 to 6. `slant` points the way that the face leans in the picture, and its
-    length is the sine of the lean.
+    length is the sine of the lean. `slant_error` is how far off that is likely to be. `side` is the chance that the
+    face is a side of its die, and not the top.
     """
 
     place: Place
@@ -39,6 +50,8 @@ class Face:
     covered: float
     chances: Floats
     slant: Floats
+    slant_error: float
+    side: float
 
     @cached_property
     def value(self) -> int:
@@ -61,7 +74,8 @@ class Face:
     def weighed(self, evidence: float) -> "Face":
         """The same face, with the odds that it is a die multiplied by `evidence`."""
         presence = self.presence * evidence / (self.presence * evidence + 1 - self.presence)
-        return replace(self, presence=presence, covered=self.covered * presence / max(self.presence, 1e-9))
+        covered = self.covered * presence / max(self.presence, 1e-9)
+        return Face(self.place, presence, covered, self.chances, self.slant, self.slant_error, self.side)
 
 
 def _softmax(odds: Floats) -> Floats:
@@ -77,17 +91,26 @@ def _answers(network: Network, pyramid: Pyramid, places: Sequence[Place], face_p
     return np.concatenate([network(crop_input(batch, face_px)) for batch in crops]).reshape(len(places), -1)
 
 
+def _prior_weight(prior: float) -> float:
+    """The finder errs in other places than the classifier, so its chance shifts the odds of a die, within bounds."""
+    return min(prior * (1 - EVEN_PRIOR) / max((1 - prior) * EVEN_PRIOR, 1e-9), MOST_PRIOR_WEIGHT)
+
+
 def _faces(views: Sequence[Place], answers: Floats) -> Iterator[Face]:
     rows = zip(
         views, _softmax(answers[:, :3]).tolist(), _softmax(answers[:, 3:9]), answers[:, 9:].tolist(), strict=True
     )
-    for view, (nothing, _, covered), chances, (across, down, scale, cos, sin, lean_across, lean_down) in rows:
+    for view, (nothing, _, covered), chances, numbers in rows:
+        across, down, scale, cos, sin, lean_across, lean_down, side_odds, error = numbers
         turn = cmath.rect(1, view.angle)
         shift, slant = complex(across, down) * turn * view.size, complex(lean_across, lean_down) * turn
         size = view.size * math.exp(min(max(scale, -0.6), 0.6))
         angle = view.angle + math.atan2(sin, cos) / 4
         place = Place(view.x + shift.real, view.y + shift.imag, size, angle, view.prior)
-        yield Face(place, 1 - nothing, covered, chances, np.array([slant.real, slant.imag]))
+        side = (1 + math.tanh((side_odds + UPRIGHT_WEIGHT * slant.imag) / 2)) / 2
+        slant_error = USUAL_SLANT_ERROR * math.exp(error)
+        face = Face(place, 1 - nothing, covered, chances, np.array([slant.real, slant.imag]), slant_error, side)
+        yield face.weighed(_prior_weight(view.prior) * min(1.6, EVEN_SLANT_ERROR / slant_error) ** 4)
 
 
 def _consensus(views: Sequence[Face]) -> Face:
@@ -97,14 +120,13 @@ def _consensus(views: Sequence[Face]) -> Face:
         sum(view.covered for view in views) / len(views),
         np.mean([view.chances for view in views], axis=0),
         np.mean([view.slant for view in views], axis=0),
+        sum(view.slant_error for view in views) / len(views),
+        sum(view.side for view in views) / len(views),
     )
 
 
-def _with_prior(face: Face) -> Face:
-    """The finder errs in other places than the judge, so its chance shifts the classifier's odds, within bounds."""
-    prior = face.place.prior
-    weight = min(prior / (1.001 - prior) / 3, 5)
-    return face.weighed(weight)
+def _is_plain(face: Face) -> bool:
+    return face.confidence > BEYOND_QUESTION and face.covered < MAYBE_COVERED
 
 
 def _distinct(faces: Sequence[Face]) -> list[Face]:
@@ -119,8 +141,8 @@ def _distinct(faces: Sequence[Face]) -> list[Face]:
 
 
 class Classifier:
-    def __init__(self) -> None:
-        self._network = Network(WEIGHTS / "classifier.onnx")
+    def __init__(self, weights: Path = WEIGHTS / "classifier.onnx") -> None:
+        self._network = Network(weights)
         self._counter = Network(WEIGHTS / "pip_counter.onnx")
 
     def glance(self, pyramid: Pyramid, places: Sequence[Place]) -> list[Face]:
@@ -133,8 +155,8 @@ class Classifier:
         close = [
             index
             for index, (first, face) in enumerate(zip(glances, faces, strict=True))
-            if max(first.presence, face.presence) > 3 * HOPELESS
-            and (face.confidence < BEYOND_QUESTION or face.value != first.value or face.covered > MAYBE_COVERED)
+            if first.confidence > 0.5 or face.confidence > HOPELESS_WHEN_CENTRED
+            if not _is_plain(face) or face.value != first.value
         ]
         places = [
             replace(place, angle=place.angle + turn, size=place.size * zoom)
@@ -146,10 +168,15 @@ class Classifier:
             faces[index] = _consensus([faces[index], *(next(views) for _ in FURTHER_VIEWS)])
         return self._recounted(pyramid, faces)
 
-    def examine(self, pyramid: Pyramid, places: Sequence[Place]) -> list[Face]:
-        """The faces that may lie at or near some proposed places."""
-        hopeful = [face for face in self.glance(pyramid, places) if face.presence > HOPELESS]
-        return [_with_prior(face) for face in self.study(pyramid, _distinct(hopeful))]
+    def examine(self, pyramid: Pyramid, places: Sequence[Place], *, thorough: bool) -> list[Face]:
+        """The faces that may lie at or near some proposed places.
+
+        A face that is plain at first sight gets a second view only if `thorough`, which gives a more exact slant.
+        """
+        glances = self.glance(pyramid, places)
+        hopeful = _distinct([face for face in glances if face.confidence > HOPELESS or face.place.prior > STRONG_PRIOR])
+        plain = [] if thorough else [face for face in hopeful if _is_plain(face)]
+        return plain + self.study(pyramid, [face for face in hopeful if thorough or not _is_plain(face)])
 
     def _recounted(self, pyramid: Pyramid, faces: list[Face]) -> list[Face]:
         """With the opinion of the counter, which knows only values, but sees a face closer and has seen harder ones."""

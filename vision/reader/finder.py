@@ -10,7 +10,7 @@ from vision.reader.network import WEIGHTS, Network
 from vision.reader.place import Place, PlaceIndex
 from vision.reading import Image
 
-LEAST_CHANCE = 0.1
+LEAST_CHANCE = 0.05
 TILE_PX = 768
 """A larger picture goes through the network in tiles, which bounds its memory."""
 OVERLAP_PX = 3 * CELL_PX

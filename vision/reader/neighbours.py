@@ -3,19 +3,21 @@
 import cmath
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 
 from vision.colours import body_colours, difference
 from vision.reader.classifier import Face
 from vision.reader.place import Place, PlaceIndex
-from vision.reader.selection import CLEAR, SURELY_ABSENT
+from vision.reader.selection import CLEAR, SAME_SIZE, SURE_VALUE, SURELY_PRESENT
 from vision.reading import Die, Image
 
-SAME_MAKE, SAME_CLOTH = 0.12, 0.06
-"""Differences of colour."""
-PRIOR_BESIDE, PRIOR_OF_A_HINT = 0.5, 0.8
+SAME_MAKE = 0.12
+"""A difference of colour."""
+PRIOR_BESIDE, PRIOR_OF_A_HINT = 0.45, 0.65
 """What stands for the finder's chance at a place that it did not propose."""
-STAIN_ODDS = 0.1
+ALIKE_ODDS, ROW_ODDS = 6, 10
+WORTH_WEIGHING = 0.05
+MOST_MODELS = 24
+"""Of the clear dice that a doubtful face is compared with."""
 
 
 def _plain(faces: Sequence[Face]) -> list[Place]:
@@ -27,28 +29,25 @@ def _sides(place: Place) -> list[Place]:
     return [Place(place.x + step.real, place.y + step.imag, place.size, place.angle, PRIOR_BESIDE) for step in steps]
 
 
-def beside(image: Image, faces: Sequence[Face]) -> list[Place]:
-    """Where a die's colour goes on past its edge. In a tight row of one make, the finder can run two dice together."""
-    dice = _plain(faces)
+def beside(image: Image, faces: Sequence[Face], older: Sequence[Face] = ()) -> list[Place]:
+    """Where a die's colour goes on past its edge. In a tight row of one make, the finder can run two dice together.
+
+    The sides of the `older` faces have been looked at before.
+    """
+    dice = [face.place for face in faces if face.confidence > SURELY_PRESENT]
     if not dice:
         return []
     around = [_sides(die) for die in dice]
     colours = body_colours(image, [place for die, sides in zip(dice, around, strict=True) for place in (die, *sides)])
-    taken = PlaceIndex((die, die) for die in dice)
+    known = dice + [face.place for face in older if face.confidence > SURELY_PRESENT]
+    taken = PlaceIndex((die, die) for die in known)
     for sides, (own, *others) in zip(around, colours.reshape(-1, 5, 3), strict=True):
-        for side, colour in zip(sides, others, strict=True):
-            alike = 0 < side.x < image.shape[1] and 0 < side.y < image.shape[0] and difference(own, colour) < SAME_MAKE
-            if alike and all(side.distance(other) > 0.6 * other.size for other in taken.near(side)):
+        alike = [side for side, colour in zip(sides, others, strict=True) if difference(own, colour) < SAME_MAKE]
+        free = [side for side in alike if all(side.distance(other) > 0.6 * other.size for other in taken.near(side))]
+        for side in free if len(free) < 3 else ():  # Or else it is the colour of the cloth.
+            if 0 < side.x < image.shape[1] and 0 < side.y < image.shape[0]:
                 taken.add(side, side)
-    return taken.items[len(dice) :]
-
-
-def resized(faces: Sequence[Face]) -> list[Place]:
-    """Each doubtful 1 at the size of the plain dice. One pip, and most of all a large one, hides its die's size."""
-    sizes = [die.size for die in _plain(faces)]
-    ones = [face.place for face in faces if face.value == 1 and face.confidence <= CLEAR and sizes]
-    nearest = [(one, min(sizes, key=lambda size: abs(size - one.size))) for one in ones]
-    return [replace(one, size=size) for one, size in nearest if 1.15 < max(size / one.size, one.size / size) < 2.2]
+    return taken.items[len(known) :]
 
 
 def hinted(hints: Sequence[Die], faces: Sequence[Face]) -> list[Place]:
@@ -58,17 +57,27 @@ def hinted(hints: Sequence[Die], faces: Sequence[Face]) -> list[Place]:
     return [place for place in places if all(place.distance(die) > 0.8 * die.size for die in dice)]
 
 
-def without_stains(image: Image, faces: Sequence[Face]) -> list[Face]:
-    """The faces, with less belief in those that have the colour of the cloth around them and of no plain die."""
-    dice = _plain(faces)
-    if not dice:
+def by_likeness(image: Image, faces: Sequence[Face]) -> list[Face]:
+    """The faces, with more belief in those that show a clear value and have the colour and the size of other dice.
+
+    Dice that lie side by side look like a domino to the networks, so each such neighbour counts once more.
+    """
+    readable = [face for face in faces if face.presence > WORTH_WEIGHING and face.value_chance > SURE_VALUE]
+    doubtful = [face for face in readable if face.presence < CLEAR]
+    if not doubtful:
         return list(faces)
-    makes = body_colours(image, dice)
+    colours = dict(zip(readable, body_colours(image, [face.place for face in readable]), strict=True))
+    clear = [face for face in readable if face.confidence > CLEAR][:MOST_MODELS]
+    index = PlaceIndex((face.place, face) for face in readable)
 
-    def is_stain(face: Face) -> bool:
-        own, *around = body_colours(image, [face.place, *_sides(face.place)])
-        on_cloth = sum(difference(own, colour) < SAME_CLOTH for colour in around) >= 3
-        return on_cloth and all(difference(own, make) > SAME_MAKE for make in makes)
+    def alike(one: Face, other: Face) -> bool:
+        ratio = one.place.size / other.place.size
+        return 1 / SAME_SIZE < ratio < SAME_SIZE and difference(colours[one], colours[other]) < SAME_MAKE
 
-    doubtful = {face for face in faces if face.presence > SURELY_ABSENT and face.confidence <= CLEAR}
-    return [face.weighed(STAIN_ODDS) if face in doubtful and is_stain(face) else face for face in faces]
+    def evidence(face: Face) -> float:
+        twins = [other.place for other in index.near(face.place) if alike(face, other)]
+        in_row = sum(any(side.distance(twin) < 0.25 * twin.size for twin in twins) for side in _sides(face.place))
+        return float(ALIKE_ODDS ** any(alike(face, die) for die in clear) * ROW_ODDS**in_row)
+
+    weighed = {face: face.weighed(evidence(face)) for face in doubtful}
+    return [weighed.get(face, face) for face in faces]

@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 
 from vision.errors import PictureError
-from vision.reader.classifier import Classifier, Face
+from vision.reader.classifier import EVEN_PRIOR, Classifier, Face
 from vision.reader.finder import Finder
-from vision.reader.inputs import FINDER_FACE_PX, SMALLEST_FACE_PX
-from vision.reader.neighbours import beside, hinted, resized, without_stains
+from vision.reader.inputs import FINDER_FACE_PX
+from vision.reader.neighbours import beside, by_likeness, hinted
 from vision.reader.place import Place, PlaceIndex
 from vision.reader.pyramid import Pyramid
 from vision.reader.selection import PRESENT, SURELY_PRESENT, Selection, as_die, select
@@ -20,6 +20,9 @@ QUICK_PIXELS = 30_000
 """Levels no larger than this cost so little that they are always searched."""
 SMALL_PICTURE_PIXELS = 200_000
 """A picture no larger than this is also searched at its full size."""
+SMALLEST_FOUND_PX = 9
+"""The finder still sees a face of this size, though less surely than those it was trained on."""
+MOST_GUESSES = 50
 SIZE_RANGE = 1.8
 """How many times smaller than the smallest die found so far another may be, for the search to reach it."""
 
@@ -72,42 +75,52 @@ class Reader:
             raise ValueError(f"die_size must be a positive number of pixels, not {die_size}.")
         pyramid = Pyramid(as_colour_bytes(image))
         if die_size is None:
-            faces = self._at_any_size(pyramid)
+            faces = self._at_any_size(pyramid, thorough=expected is not None)
         else:
             step = min(max(die_size / FINDER_FACE_PX, 1), 2**pyramid.top)
-            faces = self._search(pyramid, [(pyramid.reduced(step), step)])
-        # The finder has not spoken for these places, so only a plain face counts there.
-        guesses = beside(pyramid[0], faces) + resized(faces) + hinted(hints, faces)
-        faces += [face for face in self._classifier.examine(pyramid, guesses) if face.confidence > SURELY_PRESENT]
-        return select(without_stains(pyramid[0], faces), pyramid.width, pyramid.height, expected, known_flat)
+            faces = self._classifier.examine(pyramid, self._finder.find([(pyramid.reduced(step), step)]), thorough=True)
+        guessed: list[Face] = []
+        places = beside(pyramid[0], faces) + hinted(hints, faces)
+        while places:  # A row is followed one die at a time.
+            found = self._classifier.examine(pyramid, places, thorough=True)
+            places = beside(pyramid[0], found, faces + guessed) if len(guessed) < MOST_GUESSES else []
+            guessed += found
+        weighed = by_likeness(pyramid[0], faces + guessed)
+        # The finder has not spoken for the guessed places, so only a clear face counts there.
+        faces = weighed[: len(faces)] + [face for face in weighed[len(faces) :] if face.confidence > SURELY_PRESENT]
+        return select(faces, pyramid.width, pyramid.height, expected, known_flat)
 
     def look(self, image: Image, dice: Sequence[Die]) -> list[Die | None]:
         """The die that now lies at, or within half a side of, the place of each of `dice`. Far quicker than `read`."""
         pyramid = Pyramid(as_colour_bytes(image))
-        places = [Place(die.x, die.y, die.size) for die in dice]
+        places = [Place(die.x, die.y, die.size, prior=EVEN_PRIOR) for die in dice]
         faces = self._classifier.study(pyramid, self._classifier.glance(pyramid, places))
         return [
             as_die(face) if face.presence > PRESENT and face.place.distance(place) < place.size / 2 else None
             for place, face in zip(places, faces, strict=True)
         ]
 
-    def _at_any_size(self, pyramid: Pyramid) -> list[Face]:
+    def _at_any_size(self, pyramid: Pyramid, *, thorough: bool) -> list[Face]:
         """Search from large dice to small. Each level costs four times the last, so stop once the size is plain."""
         pixels = pyramid.width * pyramid.height
         finest = 0 if pixels <= SMALL_PICTURE_PIXELS else 1
         quick = max(finest, math.ceil(math.log(pixels / QUICK_PIXELS, 4)))
-        faces = self._search(pyramid, [(pyramid[level], 2**level) for level in range(quick, pyramid.top - 3)])
+        faces = self._search(
+            pyramid, [(pyramid[level], 2**level) for level in range(quick, pyramid.top - 3)], [], thorough
+        )
         for level in range(min(quick - 1, pyramid.top), finest - 1, -1):
             # One die is not enough to go by: a tray with a die in it can pass for a large 1.
             sizes = [face.place.size for face in faces if face.confidence > SURELY_PRESENT]
-            needed = min(sizes) / SIZE_RANGE / SMALLEST_FACE_PX if len(sizes) >= 2 else 0
+            needed = min(sizes) / SIZE_RANGE / SMALLEST_FOUND_PX if len(sizes) >= 2 else 0
             if needed > 1.8 * 2**level:
                 break
             step = max(needed, 2**level)
-            faces += self._search(pyramid, [(pyramid.reduced(step), step)], faces)
+            faces += self._search(pyramid, [(pyramid.reduced(step), step)], faces, thorough)
         return faces
 
-    def _search(self, pyramid: Pyramid, levels: list[tuple[Image, float]], known: Sequence[Face] = ()) -> list[Face]:
+    def _search(
+        self, pyramid: Pyramid, levels: list[tuple[Image, float]], known: Sequence[Face], thorough: bool
+    ) -> list[Face]:
         settled = PlaceIndex((face.place, face.place) for face in known if face.confidence > SURELY_PRESENT)
         new = [
             place
@@ -116,4 +129,4 @@ class Reader:
                 place.distance(old) < 0.3 * old.size and place.size > 0.6 * old.size for old in settled.near(place)
             )
         ]
-        return self._classifier.examine(pyramid, new)
+        return self._classifier.examine(pyramid, new, thorough=thorough)

@@ -19,7 +19,8 @@ COVERED = 0.65
 COVERED_AT_FULL_COUNT = 0.95
 """With every expected die in view, none is under another."""
 STEEPEST = math.sin(math.radians(41))
-SMALLEST_DIE_PX = 24
+MAYBE_SIDE = 0.4
+SMALLEST_DIE_PX = 26
 SAME_SIZE = 1.15
 ODDNESS_COST = 5
 CLEAR = 0.97
@@ -39,8 +40,8 @@ def as_die(face: Face, *, covered: bool = False) -> Die:
 
 
 def _rank(face: Face) -> float:
-    """Likeliest first. Between two plain faces of one die, the top is the one that is turned more to the camera."""
-    return 0.05 * face.lean - face.presence * (1 + face.value_chance) / 2
+    """Likeliest first. Between two plain faces of one die, the top comes before the side."""
+    return 0.25 * face.lean + 0.4 * face.side - face.presence * (1 + face.value_chance) / 2
 
 
 def _overlap(one: Face, other: Face) -> bool:
@@ -70,6 +71,14 @@ def _contests(face: Face, rival: Face) -> bool:
     if face.value > rival.value and face.place.size > rival.place.size:
         enough = min(enough, 0.35)  # The winner may have left some of the pips unexplained.
     return face.value != rival.value and face.confidence > enough
+
+
+def _sides_under(face: Face, chosen: PlaceIndex[Face]) -> list[Face]:
+    """If a face may be a top that is seen from low down, the chosen faces that would be the side of its die."""
+    if face.slant[1] > -STEEPEST or face.side > MAYBE_SIDE or face.confidence < SURELY_ABSENT:
+        return []
+    below = (other for other in chosen.near(face.place) if other.place.y > face.place.y and other.slant[1] > 0.2)
+    return [other for other in below if other.place.distance(face.place) < 0.9 * other.place.size]
 
 
 def _holds_dice(face: Face, clear: PlaceIndex[Face]) -> bool:
@@ -113,7 +122,7 @@ def _flaw(face: Face, width: int, height: int, covered: float) -> str | None:
         return "maybe_die"
     if face.value_chance < SURE_VALUE:
         return "unclear"
-    if face.lean > STEEPEST:
+    if face.lean > STEEPEST or face.side > MAYBE_SIDE:
         return "slanted"
     return None
 
@@ -140,6 +149,7 @@ def select(
         across = sum(die.confidence > CLEAR and die.place.size > 0.45 * face.place.size for die in rivals) >= 2
         if not across and _contests(face, rivals[0]):
             flaws[rivals[0]] = "overlap"
+    flaws.update({side: "slanted" for face in faces for side in _sides_under(face, winners)})
     chosen = winners.items
     if plain := _just_so_many(chosen, expected):
         chosen, flaws = plain, {face: kind for face, kind in flaws.items() if face in plain}

@@ -4,7 +4,7 @@ Flat dice all lean by the camera's tilt, plus an amount that grows evenly across
 Both are unknown, and are fitted to the dice themselves.
 """
 
-import math
+import statistics
 from collections.abc import Sequence
 
 import numpy as np
@@ -13,10 +13,10 @@ from vision.reader.classifier import Face
 from vision.reader.inputs import Floats
 from vision.reader.place import PlaceIndex
 
-COCKED = math.sin(math.radians(19))
-COCKED_AT_A_TABLE = math.sin(math.radians(15))
+COCKED, COCKED_AT_A_TABLE = 0.26, 0.19
+"""How far a face's slant may be from that of a flat die, before the classifier's own error is added."""
+ERROR_WEIGHT = 0.85
 ENOUGH_KNOWN = 5
-_TIMES_THE_USUAL = 4.5
 _TOUCHING = 1.4  # A die that lies against another can take it for a side face of its own.
 LENS_WIDTHS = np.linspace(0, 1.8, 19)
 """Picture diagonals over focal lengths, from a long lens to a wide-angle one."""
@@ -27,19 +27,22 @@ def cocked(faces: Sequence[Face], diagonal_px: float, known_flat: Sequence[Face]
     if faces and len(known_flat) >= ENOUGH_KNOWN:
         misses = _misses([*faces, *known_flat], diagonal_px)
         fitted = misses[misses.sum(axis=1).argmin()]
-        # The lean of some dice is hard to judge, and then flat ones scatter too.
-        limit = max(COCKED_AT_A_TABLE, _TIMES_THE_USUAL * float(np.median(fitted)))
-        odd = _beyond(faces, fitted[: len(faces)], limit)
+        odd = _beyond(faces, fitted[: len(faces)], COCKED_AT_A_TABLE + _allowance([*faces, *known_flat]))
         if len(odd) < 3:  # Or else the camera has been moved.
             return odd
     if len(faces) < 3:
         return []
     misses = _misses(faces, diagonal_px)
-    if misses.max(axis=1).min() < 0.6 * COCKED:
+    if misses.max(axis=1).min() < 0.75 * COCKED:
         return []
     # The worst die has no say, or a cocked one would bend the fit to itself. Of three, none can be spared.
     suiting = misses.sum(axis=1) - misses.max(axis=1) * (len(faces) > 3)
-    return _beyond(faces, misses[suiting.argmin()], COCKED)
+    return _beyond(faces, misses[suiting.argmin()], COCKED + _allowance(faces))
+
+
+def _allowance(faces: Sequence[Face]) -> float:
+    """The slant of some makes of dice is hard to tell, and then flat ones scatter too."""
+    return ERROR_WEIGHT * statistics.median(face.slant_error for face in faces)
 
 
 def _misses(faces: Sequence[Face], diagonal_px: float) -> Floats:

@@ -168,8 +168,8 @@ def test_photos_that_are_read_side_by_side_are_reported_in_order(read):
     small = {value: photo([die(value, 0, 0)], shape=(120, 160)) for value in range(1, 7)}
     names = [f"{at:02}.jpg" for at in range(24)]
     for at, name in enumerate(names):
-        scale = 10 if at % 5 == 0 else 1  # Some take far longer than those after them.
-        cv2.imwrite(name, cv2.resize(small[at % 6 + 1], None, fx=scale, fy=scale))
+        margin = 500 if at % 5 == 0 else 0  # Some take far longer than those after them.
+        cv2.imwrite(name, cv2.copyMakeBorder(small[at % 6 + 1], 0, margin, 0, margin, cv2.BORDER_REPLICATE))
     Path(names[7]).write_bytes(b"")
 
     assert read(*names)[1] == [f"{name}: {at % 6 + 1}" for at, name in enumerate(names) if at != 7]
