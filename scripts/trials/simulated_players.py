@@ -86,6 +86,8 @@ class Players:
                 self._hands.put_back(away)
                 self._no_throw()
             self._room.tap("done")
+            if self._room.screen["tray"]["moving"]:  # Done then waits for the picture to rest.
+                self._room.film(0.4)
         self._record(Stand())
         if self.truth.phase is Phase.SHOP:
             following = next_thrower(self.truth)
