@@ -16,7 +16,7 @@ from vision.tracking.observation.foreground import Foreground
 from vision.tracking.observation.motion import Moment, Motion
 from vision.tracking.observation.spot import Spot
 from vision.tracking.observation.thumbnails import Reference, grow, likenesses, matters
-from vision.tracking.rest import Arrival, Departure, Way
+from vision.tracking.rest import NEVER, Arrival, Departure, Way
 from vision.tracking.thresholds import THRESHOLDS
 
 
@@ -76,10 +76,11 @@ class LookBack:
             len(away) >= 2 and sum(self._bare(die, moment) and not self._touched(die, moment) for moment in away) >= 2
         )
 
-    def arrival(self, die: Die, since: float) -> Arrival:
-        """How the die came to lie as it does, at some time after `since`."""
-        moments = self._since(since)
+    def arrival(self, die: Die, since: float = NEVER, *, replaces: bool = False) -> Arrival:
+        """How the die came to lie as it does, from the time `since` on. It `replaces` another that left just then."""
+        moments = self._since(since - 1e-6 * replaces)
         there = self._shows(die, self._motion.patch(die, self._motion.thumbnail), moments)
+        there[0] &= not replaces
         index = len(moments) - 1
         for earlier in reversed(range(index)):
             if there[earlier]:

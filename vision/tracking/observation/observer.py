@@ -53,7 +53,7 @@ class Observer:
             rest = timing.last = self._first_rest(image)
         else:
             self._motion.see(image, t)
-            if timing.doubtful and self._motion.still:
+            if timing.looking_again and self._motion.still:
                 self._exposure.add(image, previous)
             else:
                 self._exposure.clear()
@@ -78,7 +78,7 @@ class Observer:
         busy = hand | motion.stirring()
         found: list[Found] = []
         unread: list[Die] = []
-        if self._needs_reading(image, front, hand, busy):
+        if self._needs_reading(image, front, hand, busy) or any(t > self._timing.read_at for t in knocks):
             found, unread = self._read(image, previous, front, busy)
         anew, solid = any(shift) or front.upset, front.solid
         if sure := [die for die, doubt in found if not doubt]:
@@ -103,9 +103,10 @@ class Observer:
 
     def _needs_reading(self, image: Image, front: Foreground, hand: Mask, busy: Mask) -> bool:
         """A read costs as much as a dozen frames, and dice that were only taken away need none."""
-        if not self._motion.still or self._timing.doubtful or self._motion.t >= self._spots.read_again_at:
+        if not self._motion.still or self._timing.looking_again or self._motion.t >= self._spots.read_again_at:
             return True
-        if self._timing.something_came(front) if hand.any() else matters(front.solid):
+        stirred = self._motion.stirred_since(self._timing.last.t)
+        if self._timing.something_came(front) if hand.any() else matters(front.solid | (front.changes & stirred)):
             return True
         return self._spots.one_is_replaced(image, busy)
 
@@ -113,7 +114,7 @@ class Observer:
         """The dice, and the places where something like a die has come and none was found."""
         again, picture = self._timing.doubtful, self._exposure.picture(image)
         # Further looks take turns at the two ways of searching, or they would only repeat each other.
-        self._any_size = bool(again) and not self._any_size
+        self._any_size = self._timing.looking_again and not self._any_size
         known = [spot.die for spot in self._spots if not spot.sighting.doubt]
         found = self._without_prints(self._reader.read(picture, previous, known, any_size=self._any_size, hints=again))
         self._timing.read_at, self._spots.read_again_at = self._motion.t, math.inf

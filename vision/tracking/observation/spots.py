@@ -37,7 +37,8 @@ class Spots:
         return tuple(spot.sighting for spot in self._spots)
 
     def start(self, found: Iterable[Found], image: Image) -> None:
-        """These lie in the first frame."""
+        """These lie in the first frame. What is in doubt is taken for part of the cloth."""
+        found = [(die, doubt) for die, doubt in found if not doubt]
         self._spots = [self._spot(die, doubt, Arrival(Way.PRESENT, self._motion.t), image) for die, doubt in found]
         for spot in self._spots:
             spot.checked = True
@@ -69,11 +70,11 @@ class Spots:
         gone = [(spot.die, look.departure(spot)) for spot in self._spots if spot not in staying]
         new = []
         for die, doubt in found:
-            replaced = [departure.t for old, departure in gone if apart(old, die) < THRESHOLDS.other_face_sides]
-            if arrival := self._arrival(die, doubt, max(replaced, default=NEVER), hand, look):
+            replaced = [(old, left.t) for old, left in gone if apart(old, die) < THRESHOLDS.other_face_sides]
+            if arrival := self._arrival(die, doubt, replaced, hand, look):
                 new.append(self._spot(die, doubt, arrival, image))
         for place in unread if self._motion.still and not hand.any() else ():
-            arrival = look.for_colours(Palette(body_colours(image, [place]))).arrival(place, NEVER)
+            arrival = look.for_colours(Palette(body_colours(image, [place]))).arrival(place)
             lately = self._motion.t - arrival.t < THRESHOLDS.throw_seconds
             if arrival.way is Way.ROLLED and lately and self._is_inside_rim(place, image):
                 new.append(self._spot(place, "unreadable", arrival, image))
@@ -87,11 +88,17 @@ class Spots:
         untouched = motion.stirred_at(die) <= spot.seen_at
         if not untouched and look.was_bare(spot):
             return False
+        if spot.checked and spot.sighting.doubt and self._background.is_cloth(die):
+            return False  # It was a print, and must not stand in the way of a die that lands on it.
         reach = THRESHOLDS.other_face_sides if spot.sighting.doubt else THRESHOLDS.same_place_sides
         here = min(
             (one for one in found if apart(one[0], die) < reach), key=lambda one: apart(one[0], die), default=None
         )
-        if spot.is_read_as(here) or spot.unchanged(image) or (untouched and (here or look.still_shows(spot))):
+        # A die of the cloth's colour can come and go with no stir, so a sure reading of another value outweighs that.
+        plausible = (
+            bool(here[1] or spot.sighting.doubt or here[0].value == die.value) if here else look.still_shows(spot)
+        )
+        if spot.is_read_as(here) or spot.unchanged(image) or (untouched and plausible):
             if here:
                 spot.read_again(*here)
             clearly = not hidden[motion.box(die, 0.6)].any()
@@ -104,8 +111,13 @@ class Spots:
             found.remove(here)
         return True
 
-    def _arrival(self, die: Die, doubt: str | None, replaced_at: float, hand: Mask, look: LookBack) -> Arrival | None:
-        """How a die that is no spot yet has come. None if it is no die, or does not lie on the cloth yet."""
+    def _arrival(
+        self, die: Die, doubt: str | None, replaced: Sequence[tuple[Die, float]], hand: Mask, look: LookBack
+    ) -> Arrival | None:
+        """How a die that is no spot yet has come. None if it is no die, or does not lie on the cloth yet.
+
+        `replaced` are the dice that have left its place, and when.
+        """
         motion = self._motion
         at_hand = hand[motion.box(die, THRESHOLDS.at_hand_sides)].any()
         if motion.t - motion.stirred_at(die) < THRESHOLDS.rest_seconds and not (hand.any() and look.has_lain(die)):
@@ -113,9 +125,12 @@ class Spots:
                 self.read_again_at = motion.t
             return None
         plain = not doubt and die.confidence >= THRESHOLDS.plain_die
-        if not plain and replaced_at == NEVER and self._background.is_cloth(die):
+        if not plain and not replaced and self._background.is_cloth(die):
             return None
-        arrival = look.arrival(die, replaced_at)
+        old, left_at = max(replaced, key=lambda pair: pair[1], default=(die, NEVER))
+        arrival = look.arrival(
+            die, left_at, replaces=bool(replaced) and (old.value != die.value or old.confidence < THRESHOLDS.plain_die)
+        )
         if not at_hand:
             return arrival
         if doubt:

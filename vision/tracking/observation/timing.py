@@ -24,7 +24,7 @@ class Timing:
     def __init__(self, motion: Motion, background: Background, spots: Spots, count: int) -> None:
         self._motion, self._background, self._spots, self._count = motion, background, spots, count
         self.last = Rest(NEVER)
-        self.read_at = self._rocked_at = self._searched_at = NEVER
+        self.read_at = self._rocked_at = self._searched_at = self._came_at = NEVER
         self._checking: list[Spot] = []
         self._frozen = self._more_to_come = False
         self._inside_rim: Mask = np.zeros(motion.thumbnail.shape[:2], np.uint8)
@@ -36,6 +36,12 @@ class Timing:
         """The new dice that are worth another read."""
         return [spot.die for spot in self._checking if spot.sighting.doubt]
 
+    @property
+    def looking_again(self) -> bool:
+        """Whether a new die is in doubt, or just one is lacking from those that have come: it may be hard to find."""
+        lacking = len(self.last.dice) == self._count - 1 and self._motion.t < self._came_at + _PAUSE
+        return bool(self.doubtful) or (lacking and self._motion.still)
+
     def rest_is_due(self) -> bool:
         motion, last, t = self._motion, self.last, self._motion.t
         waits = (_REST, _PAUSE, THRESHOLDS.furniture_seconds) if last.hand else (_REST,)
@@ -43,7 +49,7 @@ class Timing:
             return True
         if t - last.t < _REST:
             return False
-        if self.doubtful or t >= self._spots.read_again_at:
+        if self.looking_again or t >= self._spots.read_again_at:
             return True
         if motion.still:
             return False
@@ -72,6 +78,7 @@ class Timing:
     def begin(self, rest: Rest, new: Sequence[Spot], *, frozen: bool, unread: Mask) -> None:
         """Start to check the `new` dice of a rest. `unread` is whatever else has come, clear of the hand."""
         self.last = rest
+        self._came_at = rest.t if len(new) > 1 else self._came_at
         self._frozen = frozen if new else self._frozen
         self._checking = [spot for spot in self._spots if spot in (*self._checking, *new) and not spot.sighting.outside]
         # What has only just stopped is read at the next rest, which is a moment away.
