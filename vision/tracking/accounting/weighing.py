@@ -252,7 +252,9 @@ class _Weighing:
 
 
 def _is_no_die(die: Followed) -> bool:
-    return die.state is DieState.IDLE and die.doubt in _HARDLY_A_DIE
+    """Whether it takes no part and reads poorly, or has always lain there and reads less than plainly, as a print."""
+    may_be_print = die.seen.arrival.way is Way.PRESENT and die.seen.die.confidence < THRESHOLDS.plain_die
+    return die.state in (DieState.IDLE, DieState.LAID) and (die.doubt in _HARDLY_A_DIE or may_be_print)
 
 
 def _read_again(die: Followed, seen: Sighting) -> Followed:
