@@ -12,7 +12,7 @@ from scripts.training.networks import Network, Tensor
 from scripts.training.paint import Array, Rng
 from vision.colours import body_colours, difference
 from vision.reader import inputs
-from vision.reader.classifier import EVEN_PRIOR, Classifier
+from vision.reader.classifier import Classifier
 from vision.reader.finder import Finder
 from vision.reader.place import Place
 from vision.reader.pyramid import Pyramid
@@ -110,9 +110,7 @@ def centre_mistakes(dataset: Dataset, listed: Path, classifier_weights: Path, ce
         mistakes = np.flatnonzero(rows[:, 5] == samples.MISTAKE_WEIGHT)
         for chosen in np.split(mistakes, np.flatnonzero(np.diff(rows[mistakes, 0])) + 1):
             pyramid = Pyramid(dataset.pictures[int(rows[chosen[0], 0])])
-            faces = classifier.glance(
-                pyramid, [Place(x, y, size, angle, EVEN_PRIOR) for x, y, size, angle in rows[chosen, 1:5].tolist()]
-            )
+            faces = classifier.answers(pyramid, [Place(*row) for row in rows[chosen, 1:5].tolist()])
             for at, face in zip(chosen, faces, strict=True):
                 rows[at, 5] = 0.1 + 2 * face.presence
                 if face.presence > 0.03:
@@ -131,7 +129,7 @@ def stress_lookalikes(dataset: Dataset, listed: Path, stressed: Path) -> Iterato
             beside = faces[(reach > 0.85) & (reach < 1.2)]
             rows[at, 5] = 1.5 if faces["value"][reach.argmin()] == 1 else 1
             if len(beside):
-                places = [Place(*rows[at, 1:4]), *(Place(*face["centre"], face["size"]) for face in beside)]
+                places = [Place(*rows[at, 1:4]), *(Place(x, y, size) for (x, y), size in beside[["centre", "size"]])]
                 own, *others = body_colours(picture, places)
                 rows[at, 5] *= 3 if any(difference(own, other) < 0.1 for other in others) else 1
         np.save(stressed, rows)

@@ -28,6 +28,7 @@ from scripts.training.paint import Rng, between
 from scripts.training.styles import DieStyle, random_style
 from scripts.trials.jobs import play_all
 from vision.events import Expectation, Throw
+from vision.reader.classifier import Face
 from vision.reader.reader import Reader
 from vision.reading import Image
 from vision.simulator import LOOKS, Tray
@@ -111,19 +112,28 @@ def _tally(values: Sequence[int], read: Sequence[int], *, accepted: bool, flat: 
     return Counter(throws=1, right=int(right), asked=int(not accepted), silent=int(accepted and not right))
 
 
-def score_one_frame(table: RenderedRig | DemoTrayRig, throws: int, reader: Reader) -> Counter[str]:
-    """Read one frame of each throw: first at the size of the last sure dice, and accepting only five."""
+def score_one_frame(
+    table: RenderedRig | DemoTrayRig, throws: int, reader: Reader, mishap: str | None = None
+) -> Counter[str]:
+    """Read one frame of each throw: first at the size of the last sure dice, and accepting only five.
+
+    With a `mishap`, one plain throw goes before the rest, and shows how flat dice look.
+    """
     tally: Counter[str] = Counter()
-    die_size = None
-    for _ in range(throws):
-        frames, values = table.throw()
+    die_size, flat = None, list[Face]()
+    for kind in [None] * bool(mishap) + [mishap] * throws:
+        frames, values = table.throw(kind)
         picture = next(frames)
         for hint in dict.fromkeys((die_size, None)):
-            reading = reader.read(picture, die_size=hint, expected=DICE)
+            selection = reader.weigh(picture, die_size=hint, expected=DICE, known_flat=flat)
+            reading = selection.reading
             if accepted := reading.sure and len(reading.dice) == DICE:
                 die_size = statistics.median(die.size for die in reading.dice)
                 break
-        tally.update(_tally(values, reading.values, accepted=accepted))
+        if kind == mishap:
+            tally.update(_tally(values, reading.values, accepted=accepted, flat=not kind))
+        else:
+            flat = selection.flawless
     return tally
 
 
@@ -151,7 +161,7 @@ def _play(args: argparse.Namespace, seed: int) -> Counter[str]:
     cv2.setNumThreads(1)
     table = DemoTrayRig(seed) if args.simulator else random_table(seed)
     if args.one_frame:
-        return score_one_frame(table, args.throws, Reader())
+        return score_one_frame(table, args.throws, Reader(), args.mishap)
     return score(table, args.throws, Reader(), args.mishap)
 
 
@@ -162,9 +172,10 @@ def main(argv: Sequence[str] = ()) -> int:
     parser.add_argument("--first-seed", type=int, default=1000, help="tables below 1000 are for tuning")
     parser.add_argument("--simulator", action="store_true", help="take the pictures from the demo's tray")
     parser.add_argument("--jobs", type=int, default=1, choices=range(1, 65), metavar="N", help="tables played at once")
-    way = parser.add_mutually_exclusive_group()
-    way.add_argument("--one-frame", action="store_true", help="score the reader alone, on one frame of each throw")
-    way.add_argument("--mishap", choices=("cocked", "stacked"), help="one die lies so: accepting it is a silent error")
+    parser.add_argument("--one-frame", action="store_true", help="score the reader alone, on one frame of each throw")
+    parser.add_argument(
+        "--mishap", choices=("cocked", "stacked"), help="one die lies so: accepting it is a silent error"
+    )
     args = parser.parse_args(argv)
     seeds, total = range(args.first_seed, args.first_seed + args.tables), Counter[str]()
     for seed, tally in zip(seeds, play_all(partial(_play, args), seeds, args.jobs), strict=True):

@@ -91,9 +91,11 @@ def _answers(network: Network, pyramid: Pyramid, places: Sequence[Place], face_p
     return np.concatenate([network(crop_input(batch, face_px)) for batch in crops]).reshape(len(places), -1)
 
 
-def _prior_weight(prior: float) -> float:
-    """The finder errs in other places than the classifier, so its chance shifts the odds of a die, within bounds."""
-    return min(prior * (1 - EVEN_PRIOR) / max((1 - prior) * EVEN_PRIOR, 1e-9), MOST_PRIOR_WEIGHT)
+def _other_evidence(face: Face) -> float:
+    """The finder errs in other places than the classifier, so its chance shifts the odds. So does the slant's error."""
+    prior = face.place.prior
+    by_finder = min(prior * (1 - EVEN_PRIOR) / max((1 - prior) * EVEN_PRIOR, 1e-9), MOST_PRIOR_WEIGHT)
+    return by_finder * min(1.6, EVEN_SLANT_ERROR / face.slant_error) ** 4
 
 
 def _faces(views: Sequence[Place], answers: Floats) -> Iterator[Face]:
@@ -109,8 +111,7 @@ def _faces(views: Sequence[Place], answers: Floats) -> Iterator[Face]:
         place = Place(view.x + shift.real, view.y + shift.imag, size, angle, view.prior)
         side = (1 + math.tanh((side_odds + UPRIGHT_WEIGHT * slant.imag) / 2)) / 2
         slant_error = USUAL_SLANT_ERROR * math.exp(error)
-        face = Face(place, 1 - nothing, covered, chances, np.array([slant.real, slant.imag]), slant_error, side)
-        yield face.weighed(_prior_weight(view.prior) * min(1.6, EVEN_SLANT_ERROR / slant_error) ** 4)
+        yield Face(place, 1 - nothing, covered, chances, np.array([slant.real, slant.imag]), slant_error, side)
 
 
 def _consensus(views: Sequence[Face]) -> Face:
@@ -145,9 +146,13 @@ class Classifier:
         self._network = Network(weights)
         self._counter = Network(WEIGHTS / "pip_counter.onnx")
 
+    def answers(self, pyramid: Pyramid, places: Sequence[Place]) -> list[Face]:
+        """What the network alone makes of each place."""
+        return list(_faces(places, _answers(self._network, pyramid, places, CROP_FACE_PX))) if places else []
+
     def glance(self, pyramid: Pyramid, places: Sequence[Place]) -> list[Face]:
         """One view of each place."""
-        return list(_faces(places, _answers(self._network, pyramid, places, CROP_FACE_PX))) if places else []
+        return [face.weighed(_other_evidence(face)) for face in self.answers(pyramid, places)]
 
     def study(self, pyramid: Pyramid, glances: Sequence[Face]) -> list[Face]:
         """A view of each face centred and squared up, and more views where the answer is close or has changed."""

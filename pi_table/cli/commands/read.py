@@ -12,6 +12,7 @@ from functools import partial
 from pathlib import Path
 
 import cv2
+import numpy as np
 from tqdm import tqdm
 
 from pi_table.errors import UserError
@@ -25,6 +26,7 @@ PHOTO_SUFFIXES = {".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".webp", ".bmp", ".h
 MANY_FILES = 5
 LONGEST_STEM_BYTES = 200
 MOST_THREADS = 4
+REUSED_BYTES = 12_000_000
 PIXELS_AT_ONCE = 17_000_000
 """Photos are read side by side while they have no more than this together, which bounds the memory."""
 
@@ -164,6 +166,8 @@ def run(args: argparse.Namespace) -> int:
     quiet = len(files) < MANY_FILES or not sys.stderr.isatty()
     # OpenCV's own threads gain little on pictures of this size, and use processor time while they wait.
     cv2.setNumThreads(1)
+    # Once a block this large has been freed, glibc reuses smaller ones, and need not ask the kernel for each picture.
+    np.empty(REUSED_BYTES, np.uint8)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # As `load` does, but once for all threads.
         results = zip(files, _results(files, draw=drawings is not None), strict=True)
