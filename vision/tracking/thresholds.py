@@ -73,7 +73,7 @@ class Thresholds:
     """A hand this near to the middle of a die may be touching it."""
     cup_seconds: float = 0.24
     """A cup stands still for at least this long, and a hand that lays a die down seldom does."""
-    heap_seconds: float = 0.14
+    heap_seconds: float = 0.21
     """Dice that are uncovered within this time lay under one cover."""
     shake_seconds: float = 1.3
     """How far back from a die's rest a shaking hand is looked for."""

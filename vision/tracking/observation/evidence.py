@@ -120,7 +120,7 @@ class LookBack:
             return Way.GLIMPSED, thrown_at
         jumped = first.late or first.thawed or first.t - last.t > THRESHOLDS.blind_seconds
         # A frame lost now and then does not hide a roll, if a hand was at work just before.
-        slow = all(moment.late for moment in before[-4:])
+        slow = all(moment.late for moment in (first, *before[1:][-3:]))
         held = self._covered(die, last) if slow or first.thawed else bool(self._front(last).hand.any())
         if first.t - first.after > THRESHOLDS.blind_seconds or (jumped and not held):
             return Way.UNSEEN, thrown_at
