@@ -98,7 +98,7 @@ class Recorder:
     def _work(self) -> None:
         if sys.platform == "linux":  # Only there has a thread a priority of its own.
             with suppress(OSError):
-                os.nice(5)
+                os.nice(19)
         failed = False
         while True:
             with self._changed:
