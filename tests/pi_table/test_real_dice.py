@@ -275,3 +275,14 @@ def test_a_slow_camera_is_told(start, fps, slow):
     play.room.fps = fps
     play.film(35 / fps)
     assert play["tray"]["slow"] == slow
+
+
+def test_a_throw_whose_fifth_die_never_showed_is_a_question_once_play_goes_on(start):
+    play = start()
+    play.throw(play.dice[:4], 1, 2, 3, 5)
+    play.tray.pick_up(play.dice[:1])
+    play.film(0.4)
+    assert play["question"]["doubt"] == "covered"
+    play.act("answer", dice=HAND)
+    play.throw([play.dice[0], play.dice[4]], 4, 4)
+    assert play.has([2, 3, 4, 4, 5], 2)

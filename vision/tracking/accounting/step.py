@@ -34,8 +34,12 @@ def step(account: Account, rest: Rest, expect: Expectation) -> tuple[Account, li
     if any(departure.number not in known for departure in rest.departures):
         account = account.settled_on(account.latest)  # A die has come and gone with no clear rest in between.
     best, hand = _weigh(account, rest)
-    if best.lost and (last := account.throw_in(account.latest)) and len(last.values) == account.count:
-        # Thrown dice are being picked up, so nothing more will be learnt of their throw.
+    if (
+        best.lost
+        and (last := account.throw_in(account.latest))
+        and len(last.values) >= account.count - (account.count > 2)
+    ):
+        # Thrown dice are being picked up, so nothing more will be learnt of their throw, or of a die that never showed.
         account, outcomes = _report(
             account, account.latest, last, min(gone.t for gone in rest.departures or account.departures) - 0.01
         )
@@ -123,8 +127,8 @@ def _no_roll_doubt(hand: Hand) -> str:
 
 def _report(account: Account, dice: Dice, hand: Hand, t: float) -> tuple[Account, list[Outcome]]:
     """The throw's dice become the hand."""
-    if len(hand.values) < account.count:  # One lies under another, and may show anything.
-        hand = replace(hand, kept=(*hand.kept, Followed(DieState.AWAY, hand.thrown[0].value, t=t)))
+    if len(hand.values) < account.count:  # One lies under another or under a hand, and may show anything.
+        hand = replace(hand, doubt="covered", kept=(*hand.kept, Followed(DieState.AWAY, hand.thrown[0].value, t=t)))
     chosen = (*hand.thrown, *hand.kept)
     late = account.lacks_dice(dice)
     spare = DieState.LAID if hand.doubt == "too_many" else DieState.IDLE
