@@ -34,15 +34,11 @@ def step(account: Account, rest: Rest, expect: Expectation) -> tuple[Account, li
     if any(departure.number not in known for departure in rest.departures):
         account = account.settled_on(account.latest)  # A die has come and gone with no clear rest in between.
     best, hand = _weigh(account, rest)
-    if (
-        best.lost
-        and (last := account.throw_in(account.latest))
-        and len(last.values) >= account.count - (account.count > 2)
-    ):
+    last = account.throw_in(account.latest) if best.lost else None
+    taken_at = [gone.t for gone in rest.departures if last and gone.number in (die.seen.number for die in last.thrown)]
+    if last and taken_at and len(last.values) >= account.count - (account.count > 2):
         # Thrown dice are being picked up, so nothing more will be learnt of their throw, or of a die that never showed.
-        account, outcomes = _report(
-            account, account.latest, last, min(gone.t for gone in rest.departures or account.departures) - 0.01
-        )
+        account, outcomes = _report(account, account.latest, last, min(taken_at) - 0.01)
         best, hand = _weigh(account, rest)
 
     departures = (*account.departures, *rest.departures)
@@ -151,9 +147,8 @@ def _report(account: Account, dice: Dice, hand: Hand, t: float) -> tuple[Account
         account = learn(account, account.ways, thrown=True)
     if late and len(hand.thrown) < account.count:
         return account, [Outcome("turned" if any(die.seen.doubt for die in hand.thrown) else "reread", hand.values)]
-    return account, [
-        Outcome("throw", hand.values, values(in_state(hand.kept, *IN_HAND, DieState.AWAY, DieState.LAID)), hand.doubt)
-    ]
+    kept = () if account.expect.all_anew else values(hand.kept)
+    return account, [Outcome("throw", hand.values, kept, hand.doubt)]
 
 
 def _handled(account: Account, rest: Rest) -> tuple[Account, list[Outcome]]:
