@@ -97,6 +97,7 @@ def test_a_late_answer_does_not_wipe_the_next_throw(site, screen):
     page = screen()
     answers = []
     page.route("**/api/actions", lambda route: answers.append(route), times=1)
+    expect(page.locator("#keypad")).to_be_visible()
     page.keyboard.type("12344")
     expect(page.locator("#tray .blank")).to_have_count(0)
     while not answers:

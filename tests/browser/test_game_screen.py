@@ -102,7 +102,7 @@ def test_a_claim_can_be_given_up_and_an_extra_turn_declined(site, tablet):
     tap(tablet, "Skip it")
     expect(tablet.locator("#headline")).to_have_text("Anna, throw five dice")
     tap(tablet, "Score sheet")
-    expect(tablet.locator("dialog td")).to_have_text(["+44", "+55"])
+    expect(tablet.locator("dialog td")).to_have_text(["+4 4", "+5 5"])
 
 
 def test_falling_too_low_ends_the_game(site, tablet):

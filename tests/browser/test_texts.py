@@ -92,7 +92,12 @@ def test_every_doubt_is_translated():
     raised = "\n".join(line for source in observing for line in source.splitlines() if "doubt" in line)
     weighed = words_in(node for node in nodes_in("vision/tracking/accounting") if isinstance(node, ast.Constant))
     kinds_of_finding_and_feedback = {"throw", "reread", "turned", "entered", "accepted", "refused", "ignored"}
-    doubts = set(re.findall(r'"([a-z_]+)"', raised)) | (weighed - kinds_of_finding_and_feedback) | DOUBTS.keys()
+    keys_of_the_log = {"rest", "expect"}
+    doubts = (
+        set(re.findall(r'"([a-z_]+)"', raised))
+        | (weighed - kinds_of_finding_and_feedback - keys_of_the_log)
+        | DOUBTS.keys()
+    )
     assert {"cocked", "unsteady", "too_many", "knocked", "hidden", "which_kept"} <= doubts
     assert doubts - texts.section("doubts").keys() == set()
 

@@ -80,7 +80,7 @@ def test_a_press_is_known_well_within_the_budget_for_its_light(bench):
     assert bench.until(31) == [("hold", 0, "down", 0)]
 
 
-def test_two_presses_2_ms_apart_rank_rightly_when_their_callbacks_come_in_the_other_order(bench):
+def test_two_presses_2_ms_apart_rank_correctly_when_their_callbacks_come_in_the_other_order(bench):
     bench.edge("buzzer", 0, 2, down=True)
     bench.edge("buzzer", 5, 0, down=True, delivered_ms=19)
     assert bench.until(500) == [("buzzer", 5, "down", 0), ("buzzer", 0, "down", 2)]

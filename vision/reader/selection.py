@@ -153,9 +153,11 @@ def select(
     chosen = winners.items
     if plain := _just_so_many(chosen, expected):
         chosen, flaws = plain, {face: kind for face, kind in flaws.items() if face in plain}
-    flaws.update(dict.fromkeys(cocked(chosen, math.hypot(width, height), known_flat), "cocked"))
+    tilted = cocked(chosen, math.hypot(width, height), known_flat)
     covered = COVERED_AT_FULL_COUNT if plain else COVERED
     flaws.update({face: flaw for face in chosen if (flaw := _flaw(face, width, height, covered))})
+    # A face that leans otherwise than the rest is seen at a slant because it is cocked.
+    flaws.update({face: "cocked" for face in tilted if _flaw(face, width, height, covered) in (None, "slanted")})
     chosen.sort(key=lambda face: (face.place.x, face.place.y))
     doubts = (Doubt(kind, face.place.x, face.place.y, face.place.size) for face, kind in flaws.items())
     dice = (as_die(face, covered=flaws.get(face) == "covered") for face in chosen)

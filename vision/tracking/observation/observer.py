@@ -15,7 +15,7 @@ from vision.tracking.observation.foreground import Foreground
 from vision.tracking.observation.motion import Motion
 from vision.tracking.observation.spot import Spot
 from vision.tracking.observation.spots import Spots
-from vision.tracking.observation.thumbnails import grow, joined, matters
+from vision.tracking.observation.thumbnails import grow, joined, matters, pixels
 from vision.tracking.observation.timing import Timing
 from vision.tracking.observation.tray_reader import Found, TrayReader, as_reading
 from vision.tracking.rest import Rest, Way
@@ -95,11 +95,18 @@ class Observer:
         background.learn(now, covered, [spot.die for spot in spots], anew=anew)
         self._learn_size(new)
 
-        at_dice = any(hand[motion.box(spot.die, THRESHOLDS.unseen_fingers_sides / 2)].any() for spot in spots)
+        at_dice = self._is_at_dice(hand)
         rest = Rest(motion.t, spots.sightings, departures, False, bool(hand.any()), shift, at_dice)
         frozen = motion.still and look.stopped_dead([spot.die for spot in new])
         self._timing.begin(rest, new, frozen=frozen, unread=solid & ~grow(hand, motion.die_px) & spots.elsewhere())
         return self._timing.finish(rest) if self._timing.has_settled(image, previous) else rest
+
+    def _is_at_dice(self, hand: Mask) -> bool:
+        """A hand that has lain on the rim since before the last die came is somebody's who only watches."""
+        motion, spots = self._motion, list(self._spots)
+        came_at = max((spot.sighting.arrival.t for spot in spots), default=motion.t)
+        near = any(hand[motion.box(spot.die, THRESHOLDS.unseen_fingers_sides / 2)].any() for spot in spots)
+        return near or 2 * pixels(hand & motion.stirred_since(came_at)) > pixels(hand)
 
     def _needs_reading(self, image: Image, front: Foreground, hand: Mask, busy: Mask) -> bool:
         """A read costs as much as a dozen frames, and dice that were only taken away need none."""

@@ -18,6 +18,7 @@ from vision.tracking.observation.tray_reader import Found
 from vision.tracking.rest import NEVER, SEEN_ROLLING, Arrival, Departure, Sighting, Way, apart
 from vision.tracking.thresholds import THRESHOLDS
 
+_AS_OF_A_PRINT = ("maybe_die", "unclear")
 _BY_HAND = (Way.UNCOVERED, Way.PLACED)
 
 
@@ -37,8 +38,8 @@ class Spots:
         return tuple(spot.sighting for spot in self._spots)
 
     def start(self, found: Iterable[Found], image: Image) -> None:
-        """These lie in the first frame. What is in doubt is taken for part of the cloth."""
-        found = [(die, doubt) for die, doubt in found if not doubt]
+        """These lie in the first frame. What may be a print is taken for part of the cloth."""
+        found = [(die, doubt) for die, doubt in found if doubt not in _AS_OF_A_PRINT]
         self._spots = [self._spot(die, doubt, Arrival(Way.PRESENT, self._motion.t), image) for die, doubt in found]
         for spot in self._spots:
             spot.checked = True
@@ -88,7 +89,7 @@ class Spots:
         untouched = motion.stirred_at(die) <= spot.seen_at
         if not untouched and look.was_bare(spot):
             return False
-        if spot.checked and spot.sighting.doubt and self._background.is_cloth(die):
+        if spot.checked and spot.sighting.doubt in _AS_OF_A_PRINT and self._background.is_cloth(die):
             return False  # It was a print, and must not stand in the way of a die that lands on it.
         reach = THRESHOLDS.other_face_sides if spot.sighting.doubt else THRESHOLDS.same_place_sides
         here = min(

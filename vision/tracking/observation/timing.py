@@ -78,6 +78,8 @@ class Timing:
     def begin(self, rest: Rest, new: Sequence[Spot], *, frozen: bool, unread: Mask) -> None:
         """Start to check the `new` dice of a rest. `unread` is whatever else has come, clear of the hand."""
         self.last = rest
+        if self._checking:  # Each further read can turn up a new blotch, and the check must come to an end.
+            new = [spot for spot in new if not spot.sighting.doubt or spot.sighting.arrival.way in SEEN_ROLLING]
         self._came_at = rest.t if len(new) > 1 else self._came_at
         self._frozen = frozen if new else self._frozen
         self._checking = [spot for spot in self._spots if spot in (*self._checking, *new) and not spot.sighting.outside]
