@@ -22,11 +22,9 @@ def _blank(picture: Array) -> Array:
 
 def _solid(rng: Rng, picture: Array, mask: Array, colour: Array, height_px: float) -> None:
     """A raised thing in the shape of `mask`, with a shadow and rounded, shaded edges."""
-    left, top, width, height = cv2.boundingRect(mask)
-    if not width:
+    box = paint.box_around(mask, int(height_px * 2) + 2)
+    if not box:
         return
-    margin = int(height_px * 2) + 2
-    box = np.s_[max(top - margin, 0) : top + height + margin, max(left - margin, 0) : left + width + margin]
     part, mask = picture[box], mask[box]
     soft = paint.blur(mask.astype(np.float32) / 255, height_px * rng.uniform(0.2, 0.6) + 0.5)
     dx, dy = rng.normal(0, height_px * 0.5, 2)

@@ -11,11 +11,9 @@ ON, OFF = (255,), (0,)
 
 def _mould(rng: Rng, picture: Array, mask: Array, colour: Array, bevel_px: float, lamp: Array) -> None:
     """Raise the shape of `mask` from the picture, in plastic or in metal."""
-    left, top, width, height = cv2.boundingRect(mask)
-    if not width:
+    box = paint.box_around(mask, int(bevel_px * 3) + 4)
+    if not box:
         return
-    margin = int(bevel_px * 3) + 4
-    box = np.s_[max(top - margin, 0) : top + height + margin, max(left - margin, 0) : left + width + margin]
     part, mask = picture[box], mask[box]
     inward = np.minimum(cv2.distanceTransform((mask > 127).astype(np.uint8), cv2.DIST_L2, 3) / bevel_px, 1)
     heights = paint.blur(np.sqrt(inward * (2 - inward)) * bevel_px, 0.8)

@@ -93,10 +93,16 @@ def shade(picture: Array, factor: Array) -> Array:
     return shaded
 
 
+def box_around(mask: Array, margin: int = 0) -> tuple[slice, slice] | None:
+    """The rows and columns that a mask covers, with a margin. None if it is empty."""
+    left, top, width, height = cv2.boundingRect(mask)
+    if not width:
+        return None
+    return slice(max(top - margin, 0), top + height + margin), slice(max(left - margin, 0), left + width + margin)
+
+
 def coat(picture: Array, mask: Array, colour: Array) -> None:
     """Lay a colour, or another picture, over `picture` as far as a mask of bytes says."""
-    left, top, width, height = cv2.boundingRect(mask)
-    if width:
-        box = np.s_[top : top + height, left : left + width]
+    if box := box_around(mask):
         over = colour[box] if colour.ndim == 3 else colour
         picture[box] += shade(over - picture[box], mask[box] * np.float32(1 / 255))
