@@ -32,3 +32,11 @@ def kit(tmp_path):
     kit = Kit(tmp_path / "data")
     yield kit
     kit.close()
+
+
+@pytest.fixture
+def boris(kit):
+    """Anna has 5 points, and Boris begins his turn with throw 4."""
+    kit.start("Anna", "Boris")
+    kit.turn(5, 5, 5, 1, 2)
+    return kit

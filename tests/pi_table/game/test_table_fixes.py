@@ -8,14 +8,6 @@ from tests.support.game_kit import HANDS
 ANNA, BORIS = 0, 1
 
 
-@pytest.fixture
-def boris(kit):
-    """Anna has 5 points, and Boris begins his turn with throw 4."""
-    kit.start("Anna", "Boris")
-    kit.turn(5, 5, 5, 1, 2)
-    return kit
-
-
 def told(kit, *fields):
     return tuple(kit["news"][field] for field in fields)
 

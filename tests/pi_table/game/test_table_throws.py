@@ -11,14 +11,6 @@ from vision.events import Expectation
 ANNA, BORIS = 0, 1
 
 
-@pytest.fixture
-def boris(kit):
-    """Anna has 5 points, and Boris is to throw."""
-    kit.start("Anna", "Boris")
-    kit.turn(5, 5, 5, 1, 2)
-    return kit
-
-
 def test_the_first_throw_of_a_turn_and_each_opening_throw_need_all_five(kit):
     kit.act("new", players=["Anna", "Boris"])
     for dice in [(6, 6, 1, 2, 3), (6, 4, 1, 2, 3)]:
