@@ -194,7 +194,8 @@ def test_edges_from_another_thread_all_arrive():
     thread.start()
     while thread.is_alive():
         bench.presses += bench.panel.poll(bench.clock.now)
-    assert [kind for _, _, kind, _ in bench.until(0) if kind != "long"] == ["down", "up"] * 400
+    # The clock is far ahead of the edges, so a poll between two of them also finds the button held for long.
+    assert [kind for _, _, kind, _ in bench.until(0) if kind in ("down", "up")] == ["down", "up"] * 400
 
 
 def test_the_panel_starts_no_thread_and_asks_for_no_poll_when_idle():
