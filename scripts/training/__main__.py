@@ -17,11 +17,13 @@ import torch
 from scripts.training import dataset, loops
 from scripts.training.crowd import random_crowd
 from scripts.training.hard_scene import random_hard_scene
+from scripts.training.row_scene import random_row_scene
 from scripts.training.scene import random_scene
 
 SEEDS = range(24_000)
 CROWD_SEEDS = range(60_000)
 HARD_SEEDS = range(16_000)
+ROW_SEEDS = range(10_000)
 UNFINISHED = 3
 
 
@@ -54,17 +56,34 @@ def _second_stage(folder: Path) -> Iterator[str]:
     yield from loops.train_classifier(scenes, stressed, weights, loops.LAST_CLASSIFIER_RATES, classifier, 0.2)
 
 
+def _third_stage(folder: Path) -> Iterator[str]:
+    """The classifier goes on, with dominoes and touching dice added to the scenes of the second stage."""
+    places, centred, stressed = (folder / f"row-{name}-places.npy" for name in ("listed", "centred", "stressed"))
+    weights, first = folder / "classifier.onnx", folder / "first-classifier.onnx"
+    yield from dataset.render(folder / "row-scenes", ROW_SEEDS, random_row_scene)
+    hard = dataset.Dataset.load(folder / "hard-scenes", HARD_SEEDS)
+    rows = dataset.Dataset.load(folder / "row-scenes", ROW_SEEDS)
+    scenes = dataset.Dataset(hard.pictures + rows.pictures, hard.faces + rows.faces)
+    yield from loops.list_places(scenes, folder / "finder.onnx", places, least_chance=0.07)
+    yield from loops.centre_mistakes(scenes, places, weights, centred)
+    yield from loops.stress_lookalikes(scenes, centred, stressed)
+    yield from loops.train_classifier(scenes, stressed, weights, loops.ROW_CLASSIFIER_RATES, first, 0.15)
+
+
+STAGES = (_first_stage, _second_stage, _third_stage)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m scripts.training", description=__doc__)
     parser.add_argument("folder", type=Path, help="where scenes (15 GB), checkpoints and weights are kept")
     parser.add_argument("--minutes", type=float, help=f"pause after about this long, with exit status {UNFINISHED}")
-    parser.add_argument("--second-stage", action="store_true", help="start from the first-*.onnx that the folder holds")
+    parser.add_argument("--stage", type=int, choices=(1, 2, 3), default=1, help="the folder holds the earlier ones")
     args = parser.parse_args()
     cv2.setNumThreads(1)
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     started = time.monotonic()
-    for report in chain(() if args.second_stage else _first_stage(args.folder), _second_stage(args.folder)):
+    for report in chain.from_iterable(stage(args.folder) for stage in STAGES[args.stage - 1 :]):
         minutes = (time.monotonic() - started) / 60
         print(f"{minutes:5.1f} min  {report}", flush=True)
         if args.minutes and minutes > args.minutes:

@@ -30,6 +30,7 @@ FINE_FINDER_RATES = {0: 0.4, 2000: 0.4, 8000: 0}
 FINE_CLASSIFIER_RATES = {0: 0.35, 2600: 0.35}
 CENTRED_CLASSIFIER_RATES = {2600: 0.25, 5800: 0.25 * (11_000 - 5800) / 8400}
 LAST_CLASSIFIER_RATES = {**CENTRED_CLASSIFIER_RATES, 7600: CENTRED_CLASSIFIER_RATES[5800] * 4 / 7, 9000: 0}
+ROW_CLASSIFIER_RATES = {9000: 0.03, 9400: 0.3, 12_000: 0.3, 25_000: 0}
 
 Batches = Callable[[Rng, Tensor], Iterator[Tensor]]
 """Gives the loss of one batch after another. The tensor holds the recent error on each example, and is saved."""

@@ -37,10 +37,11 @@ def _plastic(rng: Rng, corner_reach: float = 9) -> DieStyle:
     return replace(style, corner_reach=corner_reach, clearness=0, pip_colours=pips, pip_radii=radii)
 
 
-def _dominoes(rng: Rng) -> Maker:
-    style, thickness, side = _plastic(rng), rng.uniform(0.25, 0.5), between(rng, 0.85, 1.2)
-    style = replace(style, pip_radii=style.pip_radii * rng.uniform(0.7, 1), edge_radius=between(rng, 0.06, 0.3))
-    bar, half = np.zeros((DECAL_PX, 2 * DECAL_PX), np.uint8), int(rng.integers(1, 3))
+def _dominoes(rng: Rng, stoutness: float = 1) -> Maker:
+    style, thickness, side = _plastic(rng), rng.uniform(0.25, 0.5) * stoutness, between(rng, 0.85, 1.2)
+    pip_radii = style.pip_radii * rng.uniform(0.7, 1)
+    style = replace(style, pip_radii=pip_radii, edge_radius=between(rng, 0.06, 0.3) * stoutness)
+    bar, half = np.zeros((DECAL_PX, 2 * DECAL_PX), np.uint8), round(int(rng.integers(1, 3)) * stoutness**2)
     inset = int(rng.integers(2, 9))
     bar[inset:-inset, DECAL_PX - half : DECAL_PX + half] = rng.integers(150, 256)
     if rng.random() < 0.4:
@@ -141,6 +142,19 @@ def lay_out(rng: Rng, camera: Pinhole, dice: list[Cube], count: int) -> list[Cub
     kind = SETS[rng.integers(len(SETS))]
     make, in_rows, gap = kind(rng), rng.choice((0, 0.6, 0.9)), between(rng, 1.01, 1.25)
     standing = rng.choice((0, 0.5)) if kind is _dominoes else 0
+    return _laid(rng, camera, dice, count, make, in_rows, gap, standing)
+
+
+def domino_game(rng: Rng, camera: Pinhole, dice: list[Cube]) -> list[Cube]:
+    """Dominoes of all builds, in chains and standing on edge."""
+    make, in_rows, standing = _dominoes(rng, rng.uniform(0.9, 1.4)), rng.choice((0.2, 0.7)), rng.choice((0, 0.4, 0.8))
+    return _laid(rng, camera, dice, int(rng.integers(6, 13)), make, in_rows, between(rng, 1.01, 1.1), standing)
+
+
+def _laid(
+    rng: Rng, camera: Pinhole, dice: list[Cube], count: int, make: Maker, in_rows: float, gap: float, standing: float
+) -> list[Cube]:
+    """`in_rows` and `standing` are chances, and `gap` is the distance in a row as a share of the closest possible."""
     pieces: list[Cube] = []
     for _ in range(count):
         piece = make()
