@@ -26,8 +26,8 @@ class Region:
 class Feedback:
     """People's latest word on a throw. Each has a higher `number` than the one before.
 
-    They have "entered" a throw of these `dice` themselves, or have "accepted" or "refused" the one last reported.
-    One that came when no throw could count was "ignored".
+    They have "entered" a throw of these `dice` themselves, have "accepted" the one last reported as these `dice`,
+    or have "refused" it. One that came when no throw could count was "ignored".
     """
 
     number: int

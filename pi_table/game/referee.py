@@ -235,10 +235,10 @@ class Referee:
         self._tell_tracker(index, why)
         del self.waiting[index]
 
-    def _tell_tracker(self, index: int, kind: Literal["accepted", "refused", "ignored"]) -> None:
+    def _tell_tracker(self, index: int, kind: Literal["accepted", "refused", "ignored"], dice: Dice = ()) -> None:
         """It follows only the dice of the latest throw."""
         if self.waiting[index] is self.waiting[-1] and not self.waiting[index].turned:
-            self.feedback = events.Feedback(0, kind)
+            self.feedback = events.Feedback(0, kind, dice)
 
     def _fix(self, fix: Correct | Retract | Handover, game: Game) -> None:
         if isinstance(fix, Handover):
@@ -280,7 +280,7 @@ class Referee:
         waiting = self.waiting[index]
         self._note_misread(waiting.throw, dice)
         if not waiting.turned:
-            self._tell_tracker(index, "accepted")
+            self._tell_tracker(index, "accepted", dice)
             self.waiting[index] = waiting.read_as(dice)
             return
         del self.waiting[index]

@@ -45,7 +45,8 @@ class Account:
 
     def throw_in(self, dice: Dice) -> Hand | None:
         """The throw that these dice make, whole or not."""
-        return throw_in(dice, self.count, self.expect.held, all_anew=self.expect.all_anew)
+        all_anew = self.expect.all_anew and not self.lacks_dice(dice)
+        return throw_in(dice, self.count, self.expect.held, all_anew=all_anew)
 
     def lacks_dice(self, dice: Dice) -> bool:
         """Whether new dice are the rest of the last throw: some of it was a guess, and none has left since."""
@@ -134,6 +135,8 @@ def _take(account: Account, feedback: Feedback, t: float) -> Account:
         new = in_state(account.latest, DieState.THROWN, DieState.LAID)
         account = learn(account, unseen_ways(tuple(new)) & set(_ONE_HABIT), thrown=True)
         return enter(account, feedback.dice, t)
+    if feedback.dice and account.lacks_dice(account.latest) and in_state(account.latest, DieState.THROWN):
+        return enter(account, feedback.dice, t)  # The answer takes in the dice that came after the question.
     if feedback.kind != "ignored":
         account = learn(account, account.ways, thrown=feedback.kind == "accepted")
     dice = tuple(replace(die, doubt=None) if die.state in IN_HAND else die for die in account.latest)

@@ -63,7 +63,7 @@ class Costs:
     outside: float = 1
     """It has come to lie outside the region, and is no kept die."""
     one_of_many: float = 0.7
-    """Put back, for each step in the logarithm of the number of dice that it might be."""
+    """Put back, for each step in the logarithm of the number of values that it might have had."""
     other_colour: float = 12
     """Taken for a die whose colour is wholly different."""
     from_hiding: float = 0.2
@@ -95,6 +95,8 @@ class Costs:
     """A throw in which no die was seen to roll or felt to land, unless that is the family's habit."""
     against_habit: float = 4
     """The same again, if they have said that such a thing was no throw."""
+    one_by_one: float = 4
+    """A throw with no roll, whose dice did not come out from under their cover together."""
     while_moving: float = 6
     """A throw in the very moment in which a hand moves a kept die."""
     none_taken: float = 5

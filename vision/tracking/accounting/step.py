@@ -30,9 +30,8 @@ def step(account: Account, rest: Rest, expect: Expectation) -> tuple[Account, li
     """Account for the dice at a rest. It may be the same rest as before, later or with another expectation."""
     account = inform(account, expect, rest.t)
     outcomes: list[Outcome] = []
-    known = {die.seen.number for die in account.dice}
-    if any(departure.number not in known for departure in rest.departures):
-        account = account.settled_on(account.latest)  # A die has come and gone with no clear rest in between.
+    if _came_and_went(account, rest):
+        account = account.settled_on(account.latest)
     best, hand = _weigh(account, rest)
     last = account.throw_in(account.latest) if best.lost else None
     taken_at = [gone.t for gone in rest.departures if last and gone.number in (die.seen.number for die in last.thrown)]
@@ -75,6 +74,14 @@ def due_at(account: Account, hand: Hand) -> float:
     return -NEVER
 
 
+def _came_and_went(account: Account, rest: Rest) -> bool:
+    """Whether a die has come and gone with no clear rest in between. What was only a doubtful glimpse is forgotten."""
+    gone = {departure.number for departure in rest.departures} - {die.seen.number for die in account.dice}
+    return any(
+        die.seen.number in gone and (die.state is DieState.THROWN or not die.seen.doubt) for die in account.latest
+    )
+
+
 def _were_entered(account: Account, dice: Dice, t: float) -> bool:
     """Whether the new dice are just those that people have entered already, with none picked up since."""
     if not account.awaited or t - account.thrown_at > THRESHOLDS.entered_seconds:
@@ -95,8 +102,9 @@ def _is_plain(die: Followed, t: float) -> bool:
 def _weigh(account: Account, rest: Rest) -> tuple[Explanation, Hand | None]:
     """The best explanation and its throw. If a close second gives another hand, the throw is in doubt."""
     rest = replace(rest, departures=(*account.departures, *rest.departures))
+    all_anew = account.expect.all_anew and (bool(rest.departures) or not account.lacks_dice(account.latest))
     explanations = explain(
-        account.dice, rest, account.count, account.habits, thrown_at=account.thrown_at, all_anew=account.expect.all_anew
+        account.dice, rest, account.count, account.habits, thrown_at=account.thrown_at, all_anew=all_anew
     )
     close = [one for one in explanations if one.cost < explanations[0].cost + COSTS.close]
     hands = [account.throw_in(one.dice) for one in close]

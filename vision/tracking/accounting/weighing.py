@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from vision.tracking.accounting.costs import COSTS, Row
 from vision.tracking.accounting.dice import IN_HAND, Dice, DieState, Followed, in_state
-from vision.tracking.rest import NEVER, SEEN_ROLLING, Departure, Rest, Sighting, Way, apart
+from vision.tracking.rest import NEVER, SEEN_ROLLING, Arrival, Departure, Rest, Sighting, Way, apart
 from vision.tracking.thresholds import THRESHOLDS
 
 Habits = Mapping[Way, int]
@@ -54,7 +54,13 @@ class _Weighing:
         now = {seen.number: seen for seen in rest.dice}
         self._departures = {departure.number: departure for departure in rest.departures}
         known = {die.seen.number for die in dice}
-        self._new = [seen for seen in rest.dice if seen.number not in known]
+        self._new = [seen for seen in rest.dice if seen.number > max(known, default=-1)]
+        # An older one was hidden, and taken for moved. If it shows again after all, it has not just come.
+        self._new += [
+            replace(seen, arrival=Arrival(Way.PRESENT, rest.t))
+            for seen in rest.dice
+            if not (seen.hidden or seen.number in known or seen in self._new)
+        ]
         self._stayed: list[Followed] = []
         self._sources: list[Followed] = []
         for die in dice:
@@ -120,7 +126,7 @@ class _Weighing:
 
     def _laid(self, seen: Sighting, row: Row) -> _Option:
         """A die that comes while the whole hand lies there is some other die."""
-        near = COSTS.near * any(self._distance(die, seen) < THRESHOLDS.near_sides for die in self._just_left())
+        near = COSTS.near * any(self._is_near(die, seen) for die in self._just_left())
         if self._all_anew:
             return _Option(row.laid + near, Followed.arrived(DieState.LAID, seen))
         if any(die.state is not DieState.IDLE and self._had_left(die, seen) for die in self._sources):
@@ -131,7 +137,8 @@ class _Weighing:
         """By a hand, within the tray or by way of somewhere else."""
         away, distance = die.state is DieState.AWAY, self._distance(die, seen)
         same, near = seen.die.value in (die.value, die.face), distance < THRESHOLDS.near_sides and not away
-        candidates = max(1, sum(other.state is not DieState.IDLE for other in self._sources))
+        in_play = [other.value for other in self._sources if other.state is not DieState.IDLE]
+        candidates = max(1, len(in_play)) / max(1, in_play.count(die.value))
         cost = row.put_back + self._gone_cost(die) + COSTS.from_hiding * (die.seen.hidden and not away)
         cost += COSTS.near if near else COSTS.one_of_many * math.log(candidates)
         if same and distance < THRESHOLDS.same_spot_sides:
@@ -140,7 +147,7 @@ class _Weighing:
             # Between two turns nobody minds which way up the dice are put back, so the same value says little.
             if away:
                 return
-            cost = max(cost, row.laid + COSTS.near * near + COSTS.same_between_turns)
+            cost = max(cost, row.laid + COSTS.near * self._is_near(die, seen) + COSTS.same_between_turns)
         if same:
             yield cost, _followed(die, seen, DieState.COUNTED if away else die.state)
         elif die.doubt or (seen.doubt and near):
@@ -211,6 +218,7 @@ class _Weighing:
         if not witnessed:
             habits = [self._habits.get(die.seen.arrival.way, 0) for die in thrown]
             cost += 0 if max(habits) > 0 else COSTS.no_roll + COSTS.against_habit * (min(habits) < 0)
+            cost += COSTS.one_by_one * (came_at[-1] - came_at[0] > THRESHOLDS.scatter_seconds)
         return cost
 
     def _after_leaving(self, die: Followed) -> Followed | None:
@@ -245,6 +253,15 @@ class _Weighing:
         if not departure or _is_no_die(die):
             return 0
         return {True: 0, None: COSTS.maybe_hand, False: COSTS.no_hand}[departure.hand]
+
+    def _is_near(self, die: Followed, seen: Sighting) -> bool:
+        """A die is turned where it lies. Of a whole handful, some fall near old places by chance."""
+        alone = not any(
+            other is not seen and abs(other.arrival.t - seen.arrival.t) <= THRESHOLDS.heap_seconds
+            for other in self._new
+            if seen.arrival.way in (Way.CUPPED, Way.HEAPED)
+        )
+        return alone and self._distance(die, seen) < THRESHOLDS.near_sides
 
     def _distance(self, die: Followed, seen: Sighting) -> float:
         was, (x, y) = die.seen.die, self._shift

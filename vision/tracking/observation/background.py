@@ -21,6 +21,7 @@ from vision.tracking.observation.thumbnails import (
     shift_of,
 )
 from vision.tracking.observation.tray_reader import GUESS
+from vision.tracking.rest import NEVER
 from vision.tracking.thresholds import THRESHOLDS
 
 _SLACK_PX = 1.0
@@ -35,6 +36,7 @@ class Background:
         self.dice = Palette()
         """Their colours, as far as they are known."""
         self._colours: list[Floats] = []
+        self._seen_at = np.full(motion.thumbnail.shape[:2], NEVER)
         self._furniture: Mask = np.zeros(motion.thumbnail.shape[:2], np.uint8)
 
     def reference(self, thumbnail: Image) -> Reference:
@@ -102,6 +104,7 @@ class Background:
         What has only just come may be a hand that is hard to see, unless the whole picture is `anew`.
         """
         unknown = hidden > 0
+        self._seen_at[~unknown] = self._motion.t
         if not anew:
             unknown |= grow(self._motion.stirring(THRESHOLDS.furniture_seconds), self._motion.die_px) > 0
         for die in dice:
@@ -119,6 +122,13 @@ class Background:
     def _is_thin(self, blob: Mask) -> bool:
         closed = grow(blob, 1)
         return bool(grow(~closed, THRESHOLDS.finger_sides / 2 * self._motion.die_px).all())
+
+    def absent_at(self, die: Die) -> float:
+        """The time of the last rest that showed this place, if this die did not lie there then."""
+        patch = self._motion.patch
+        if likeness(patch(die, self.scene.thumbnail, 1), patch(die, self._motion.thumbnail)) > THRESHOLDS.same_patch:
+            return NEVER
+        return float(self._seen_at[self._motion.box(die, 0.6)].min())
 
     def is_cloth(self, die: Die) -> bool:
         """Whether what was read as this die is a print on the cloth."""

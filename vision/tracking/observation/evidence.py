@@ -5,7 +5,8 @@ With hindsight the tray is known both before and after, so whatever a frame show
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import pairwise, takewhile
+from itertools import groupby, pairwise, takewhile
+from operator import itemgetter
 
 import cv2
 import numpy as np
@@ -52,29 +53,25 @@ class LookBack:
         """How the die has left its place."""
         number, die, patch, moments = spot.sighting.number, spot.die, spot.patch, self._since(spot.seen_at)
         there = [True, *self._shows(die, patch, moments[1:])]
-        # If the place looks the same again now, that is another die.
-        end = max((index for index, shows in enumerate(there) if not shows), default=None)
-        if end is None:
+        spells = [[at for at, _ in spell] for shows, spell in groupby(enumerate(there), itemgetter(1)) if not shows]
+        if not spells:
             return Departure(number, moments[-1].after, None)
-        going = moments[max(index for index in range(end) if there[index]) + 1 :]
+        # It may have been hidden for a spell. But once the place was empty, what looks the same is another die.
+        empty = (spell for spell in spells[:-1] if self._was_empty(die, [moments[at] for at in spell]))
+        going = moments[next(empty, spells[-1])[0] :]
         soon = [moment for moment in going if moment.t - going[0].t <= THRESHOLDS.rest_seconds]
         if self._front(going[0]).upset:
             return Departure(number, going[0].t, None)
-        if self._touched(die, going[0]) and (len(soon) == 1 or any(self._covered(die, moment) for moment in soon)):
-            visit = takewhile(
-                lambda moment: self._front(moment).busy, reversed(self._history[: self._history.index(going[0])])
-            )
-            return Departure(number, going[0].t, True, min((moment.t for moment in visit), default=going[0].t))
-        touched = (self._touched(die, moment) for moment in soon)
-        return Departure(number, going[0].t, None if going[0].late or going[0].thawed or any(touched) else False)
+        taken = self._touched(die, going[0]) and (len(soon) == 1 or any(self._covered(die, one) for one in soon))
+        unknown = going[0].late or going[0].thawed or any(self._touched(die, one) for one in soon)
+        visit = max(self._visit(going[0]), spot.alone_at)
+        return Departure(number, going[0].t, taken or (None if unknown else False), visit)
 
     def was_bare(self, spot: Spot) -> bool:
         """Whether the place was seen empty, with no hand near, so that the die there now has come anew."""
         die, patch, moments = spot.die, spot.patch, self._since(spot.seen_at)[1:]
         away = [moment for moment, shows in zip(moments, self._shows(die, patch, moments), strict=True) if not shows]
-        return (
-            len(away) >= 2 and sum(self._bare(die, moment) and not self._touched(die, moment) for moment in away) >= 2
-        )
+        return self._was_empty(die, away)
 
     def arrival(self, die: Die, since: float = NEVER, *, replaces: bool = False) -> Arrival:
         """How the die came to lie as it does, from the time `since` on. It `replaces` another that left just then."""
@@ -101,6 +98,14 @@ class LookBack:
             return False
         before = self._history[-2]
         return any(self._bare(die, before, share=0.45) and not self._covered(die, before) for die in dice)
+
+    def _was_empty(self, die: Die, moments: Sequence[Moment]) -> bool:
+        return len(moments) >= 2 and sum(self._bare(die, one) and not self._touched(die, one) for one in moments) >= 2
+
+    def _visit(self, moment: Moment) -> float:
+        """When the hand of this moment had come into view."""
+        busy = takewhile(lambda one: self._front(one).busy, reversed(self._history[: self._history.index(moment)]))
+        return min((one.t for one in busy), default=moment.t)
 
     def _way(self, die: Die, first: Moment, before: list[Moment]) -> tuple[Way, float]:
         """And the earliest time at which the die may have hit the tray."""

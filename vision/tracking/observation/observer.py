@@ -13,6 +13,7 @@ from vision.tracking.observation.evidence import LookBack
 from vision.tracking.observation.exposure import LongExposure
 from vision.tracking.observation.foreground import Foreground
 from vision.tracking.observation.motion import Motion
+from vision.tracking.observation.repeats import Repeats
 from vision.tracking.observation.spot import Spot
 from vision.tracking.observation.spots import Spots
 from vision.tracking.observation.thumbnails import grow, joined, matters, pixels
@@ -32,6 +33,7 @@ class Observer:
         self._spots = Spots(self._motion, self._background, region)
         self._timing = Timing(self._motion, self._background, self._spots, reader.count)
         self._exposure = LongExposure()
+        self._repeats = Repeats(self._motion)
         self._previous: Image | None = None
         self._any_size = False
 
@@ -49,6 +51,8 @@ class Observer:
     def see(self, image: Image, t: float, knocks: Sequence[float]) -> Rest | None:
         """Take the next frame, and give the rest that it shows, if any."""
         timing, previous, rest = self._timing, self._previous, None
+        if previous is not None and self._repeats.is_frozen(image, previous, t):
+            return None
         if previous is None:
             rest = timing.last = self._first_rest(image)
         else:

@@ -8,7 +8,7 @@ import numpy as np
 from vision.reading import Die, Image
 from vision.tracking.observation.thumbnails import likeness
 from vision.tracking.observation.tray_reader import Found
-from vision.tracking.rest import Sighting, apart
+from vision.tracking.rest import NEVER, Sighting, apart
 from vision.tracking.thresholds import THRESHOLDS
 
 _FACE_PX = 24
@@ -21,6 +21,8 @@ class Spot:
         self.sighting, self.found_at = sighting, t
         self.checked = False
         """Whether a sure reading of it is final."""
+        self.alone_at = NEVER
+        """When it was last seen with no hand in view."""
         self._misgivings = 0
         self.see(image, patch, t)
 

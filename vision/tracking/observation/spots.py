@@ -15,7 +15,7 @@ from vision.tracking.observation.evidence import LookBack
 from vision.tracking.observation.motion import Motion
 from vision.tracking.observation.spot import Spot
 from vision.tracking.observation.tray_reader import Found
-from vision.tracking.rest import NEVER, SEEN_ROLLING, Arrival, Departure, Sighting, Way, apart
+from vision.tracking.rest import SEEN_ROLLING, Arrival, Departure, Sighting, Way, apart
 from vision.tracking.thresholds import THRESHOLDS
 
 _AS_OF_A_PRINT = ("maybe_die", "unclear")
@@ -81,6 +81,8 @@ class Spots:
                 new.append(self._spot(place, "unreadable", arrival, image))
         _mark_heap(new)
         self._spots = staying + new
+        for spot in () if hand.any() else self._spots:
+            spot.alone_at = self._motion.t
         return new, tuple(departure for _, departure in gone)
 
     def _stays(self, spot: Spot, found: list[Found], image: Image, hidden: Mask, look: LookBack) -> bool:
@@ -128,7 +130,7 @@ class Spots:
         plain = not doubt and die.confidence >= THRESHOLDS.plain_die
         if not plain and not replaced and self._background.is_cloth(die):
             return None
-        old, left_at = max(replaced, key=lambda pair: pair[1], default=(die, NEVER))
+        old, left_at = max(replaced, key=lambda pair: pair[1], default=(die, self._background.absent_at(die)))
         arrival = look.arrival(
             die, left_at, replaces=bool(replaced) and (old.value != die.value or old.confidence < THRESHOLDS.plain_die)
         )
