@@ -45,6 +45,8 @@ class Thresholds:
     hand_at_rim_faces: float = 4.5
     rim_sides: float = 1.5
     """Skin may not show against the tray's rim, so a hand can begin this far inside the picture."""
+    palm_sides: float = 3
+    """Dice that fly side by side make no shape as broad."""
     fingers_faces: float = 2
     """Of something that reaches in from the edge."""
     finger_sides: float = 0.7

@@ -63,7 +63,7 @@ class LookBack:
         if self._front(going[0]).upset:
             return Departure(number, going[0].t, None)
         taken = self._touched(die, going[0]) and (len(soon) == 1 or any(self._covered(die, one) for one in soon))
-        unknown = going[0].late or going[0].thawed or any(self._touched(die, one) for one in soon)
+        unknown = going[0].late or going[0].thawed or self._hand_near(die, soon)
         visit = max(self._visit(going[0]), spot.alone_at)
         return Departure(number, going[0].t, taken or (None if unknown else False), visit)
 
@@ -121,15 +121,17 @@ class LookBack:
         covered = list(takewhile(lambda moment: self._touched(die, moment), reversed(before)))
         if self._stood(die, [first, *covered], wholly=True) >= THRESHOLDS.cup_seconds:
             return Way.CUPPED, covered[-1].after
-        if far and frames >= (2 if touched else 1):
+        box = self._motion.box(die, THRESHOLDS.reach_sides)
+        in_hand = touched and any(self._front(moment).sure_hand[box].any() for moment in covered)
+        if far and frames >= (2 if in_hand else 1):
             return Way.GLIMPSED, thrown_at
         jumped = first.late or first.thawed or first.t - last.t > THRESHOLDS.blind_seconds
         # A frame lost now and then does not hide a roll, if a hand was at work just before.
         slow = all(moment.late for moment in (first, *before[1:][-3:]))
         held = self._covered(die, last) if slow or first.thawed else bool(self._front(last).hand.any())
-        if first.t - first.after > THRESHOLDS.blind_seconds or (jumped and not held):
+        if first.t - first.after > THRESHOLDS.blind_seconds or (jumped and not held) or (touched and not in_hand):
             return Way.UNSEEN, thrown_at
-        if not any(self._touched(die, moment, THRESHOLDS.unseen_fingers_sides) for moment in before[-2:]):
+        if not self._hand_near(die, before[-1:] if free[-1] else before[-2:]):
             return Way.GLIMPSED, thrown_at  # With no hand near, it must have rolled.
         if self._shook([moment for moment in before if first.t - moment.t <= THRESHOLDS.shake_seconds]):
             return Way.SHAKEN, thrown_at
@@ -206,6 +208,9 @@ class LookBack:
 
     def _touched(self, die: Die, moment: Moment, sides: float = THRESHOLDS.reach_sides) -> bool:
         return bool(self._front(moment).hand[self._motion.box(die, sides)].any())
+
+    def _hand_near(self, die: Die, moments: Iterable[Moment]) -> bool:
+        return any(self._touched(die, moment, THRESHOLDS.unseen_fingers_sides) for moment in moments)
 
     def _front(self, moment: Moment) -> Foreground:
         if moment not in self._foregrounds:

@@ -41,7 +41,7 @@ class Foreground:
         """What lies in these places is known now, and no part of a hand."""
         for box in boxes:
             self.changes[box] = 0
-        for stale in ("solid", "like_dice", "hand", "upset"):
+        for stale in ("solid", "like_dice", "hand", "sure_hand", "upset"):
             vars(self).pop(stale, None)
 
     @cached_property
@@ -93,6 +93,13 @@ class Foreground:
                 traces &= grow(hand, 2 * THRESHOLDS.unseen_fingers_sides * self._die_px)
                 hand = joined(grow(traces | self.changes, 0.3 * self._die_px), hand)
         return hand
+
+    @cached_property
+    def sure_hand(self) -> Mask:
+        """Those parts of `hand` that reach the edge or are as broad as a palm. The others may be dice in flight."""
+        seeds = ~grow(~self.hand, THRESHOLDS.palm_sides / 2 * self._die_px)
+        seeds[[0, -1]] = seeds[:, [0, -1]] = 255
+        return joined(self.hand, seeds)
 
     @property
     def busy(self) -> bool:
