@@ -171,14 +171,11 @@ def watch_tv() -> str:
     configure("port", table.port)  # The kiosk looks there.
 
     def sounding() -> bool:
-        table.act("new", players=["Anna", "Boris"])
-        time.sleep(3)
-        table.act("throw", dice=[1, 2, 3, 6, 6])
-        time.sleep(3)
+        """The page opens the card as it loads, and keeps it for half a minute."""
         return any("RUNNING" in path.read_text() for path in Path("/proc/asound").glob("card*/pcm*p/sub*/status"))
 
     wait_for(lambda: "chromium" in run("ss", "-Htp", f"dport = {table.port}"), "the kiosk opens the page", 5)
-    wait_for(sounding, "the page opens the sound card with no tap")
+    wait_for(sounding, "the page opens the sound card with no tap", 1)
     return "the kiosk opened the page and the sound card"
 
 

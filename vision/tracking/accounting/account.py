@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from vision.events import Expectation, Feedback, Values
-from vision.tracking.accounting.dice import IN_HAND, Dice, DieState, Followed, in_state, values, without
+from vision.tracking.accounting.dice import IN_HAND, Dice, DieState, Followed, changed, in_state, values, without
 from vision.tracking.accounting.hand import Hand, throw_in
 from vision.tracking.accounting.weighing import Habits
 from vision.tracking.rest import NEVER, SEEN_ROLLING, Departure, Way
@@ -75,7 +75,7 @@ def inform(account: Account, expect: Expectation, t: float) -> Account:
         account = _take(account, feedback, t)
     if expect.all_anew and not before.all_anew:
         # The hand has stood, so what was half thrown for it will never be finished.
-        account = replace(account.settled_on(_changed(account.latest, DieState.THROWN, DieState.LAID)), arranged=False)
+        account = replace(account.settled_on(changed(account.latest, DieState.THROWN, DieState.LAID)), arranged=False)
     if expect.hand and expect.hand != before.hand and expect.hand != account.hand:
         # An earlier hand comes back with an undo, and then it says nothing about the dice that lie there now.
         undone = expect.hand in account.earlier and not (feedback and feedback.kind == "accepted")
@@ -162,7 +162,3 @@ def _counted(die: Followed, value: int) -> Followed:
         return replace(die, value=value, doubt=None)
     knocked = die.state is DieState.KNOCKED and value == die.value
     return replace(die, state=DieState.KNOCKED if knocked else DieState.COUNTED, value=value, doubt=None)
-
-
-def _changed(dice: Dice, old: DieState, new: DieState) -> Dice:
-    return tuple(die.put(new) if die.state is old else die for die in dice)

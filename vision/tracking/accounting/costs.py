@@ -37,7 +37,7 @@ _WAYS = {
 _HABITS = {
     Way.SHAKEN: Row(2.5, 5, 6, 8),
     Way.CUPPED: Row(2.3, 4.4, 7, 9),
-    Way.HEAPED: Row(2.9, 0.3, 4.5, 6),
+    Way.HEAPED: Row(2.9, 0.3, 4.5, 7.5),
     Way.UNCOVERED: Row(3.8, 0, 1.8, 6),
     Way.PLACED: Row(4.2, 0, 1.8, 5.5),
 }
@@ -101,12 +101,16 @@ class Costs:
     """A throw in the very moment in which a hand moves a kept die."""
     none_taken: float = 5
     """A throw, though no die is known to have been picked up since the last."""
+    part_of_handful: float = 2.5
+    """Dice are put back, but not all of those that were picked up with them."""
     incomplete: float = 1.5
     too_many: float = 4
     """For each die beyond the number in play."""
 
     close: float = 2
     """An explanation that costs less than this more than the best is a close second."""
+    close_if_knocked: float = 3
+    """The same for one in which a kept die was knocked over. That is rare, but then nobody looks at the screen."""
 
 
 COSTS = Costs()

@@ -8,6 +8,7 @@ from enum import Enum, auto
 from vision.events import Values
 from vision.reading import Die
 from vision.tracking.rest import NEVER, Arrival, Sighting, Way
+from vision.tracking.thresholds import THRESHOLDS
 
 
 class DieState(Enum):
@@ -62,6 +63,25 @@ Dice = tuple[Followed, ...]
 
 def in_state(dice: Iterable[Followed], *states: DieState) -> list[Followed]:
     return [die for die in dice if die.state in states]
+
+
+def changed(dice: Dice, old: DieState, new: DieState) -> Dice:
+    return tuple(die.put(new) if die.state is old else die for die in dice)
+
+
+def handfuls(away: Iterable[Followed]) -> list[list[Followed]]:
+    """Dice that are out of view, in the order of their leaving, with those that were picked up together as one list."""
+    groups: list[list[Followed]] = []
+    for die in sorted(away, key=lambda die: die.t):
+        if not groups or _picked_up_apart(groups[-1][-1], die):
+            groups.append([])
+        groups[-1].append(die)
+    return groups
+
+
+def _picked_up_apart(earlier: Followed, later: Followed) -> bool:
+    """Less time is enough if the hand went out of view between them."""
+    return later.t - earlier.t > (THRESHOLDS.return_seconds if later.visit > earlier.t else THRESHOLDS.scoop_seconds)
 
 
 def values(dice: Iterable[Followed]) -> Values:

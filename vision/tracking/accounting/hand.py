@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from vision.events import Values
-from vision.tracking.accounting.dice import IN_HAND, Dice, DieState, Followed, in_state, values, without
+from vision.tracking.accounting.dice import IN_HAND, Dice, DieState, Followed, handfuls, in_state, values, without
 from vision.tracking.rest import SEEN_ROLLING, Way
 from vision.tracking.thresholds import THRESHOLDS
 
@@ -113,20 +113,14 @@ def _kept_away(
     if len(lifted) >= room:
         return lifted[:room], "held" if len(lifted) > room else None
     kept, rest = others[: room - len(lifted)], others[room - len(lifted) :]
-    pauses = [_pause(earlier, later) for earlier, later in pairwise(kept[-1:] + rest)]
-    if kept and rest and rest[-1].t < min(die.t for die in thrown) and pauses[0] and not any(pauses[1:]):
+    groups = handfuls(others)
+    if kept and rest == groups[-1] and rest[-1].t < min(die.t for die in thrown):
         return lifted + kept, None
     # Dice that were kept earlier may have been thrown after all: guess at a group of the right size.
-    ends = [0, *(index + 1 for index, pair in enumerate(pairwise(others)) if _pause(*pair)), len(others)]
-    for start, end in pairwise(ends):
-        if end - start == len(rest):
-            kept = others[:start] + others[end:]
+    for group in groups:
+        if len(group) == len(rest):
+            kept = [die for other in groups if other is not group for die in other]
     return lifted + kept, "which_kept"
-
-
-def _pause(earlier: Followed, later: Followed) -> bool:
-    """Whether two dice were picked up apart. Less time is enough if the hand went out of view between them."""
-    return later.t - earlier.t > (THRESHOLDS.return_seconds if later.visit > earlier.t else THRESHOLDS.scoop_seconds)
 
 
 def _put_in(thrown: list[Followed]) -> bool:

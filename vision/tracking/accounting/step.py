@@ -6,7 +6,7 @@ from typing import Literal
 from vision.events import Expectation, Values
 from vision.tracking.accounting.account import GUESSED, Account, adopt, enter, inform, learn, unseen_ways
 from vision.tracking.accounting.costs import COSTS
-from vision.tracking.accounting.dice import IN_HAND, Dice, DieState, Followed, in_state, values, without
+from vision.tracking.accounting.dice import IN_HAND, Dice, DieState, Followed, changed, in_state, values, without
 from vision.tracking.accounting.hand import Hand, as_it_lies
 from vision.tracking.accounting.weighing import Explanation, explain
 from vision.tracking.rest import NEVER, SEEN_ROLLING, Rest, Way
@@ -39,6 +39,10 @@ def step(account: Account, rest: Rest, expect: Expectation) -> tuple[Account, li
         # Thrown dice are being picked up, so nothing more will be learnt of their throw, or of a die that never showed.
         account, outcomes = _report(account, account.latest, last, min(taken_at) - 0.01)
         best, hand = _weigh(account, rest)
+    elif best.lost and not any(die.seen.arrival.way is Way.ROLLED for die in in_state(best.dice, DieState.THROWN)):
+        # Part of what seemed a throw has been picked up, and nothing speaks for the rest of it.
+        account = account.settled_on(changed(best.dice, DieState.THROWN, DieState.LAID))
+        best, hand = _weigh(account, replace(rest, departures=()))
 
     departures = (*account.departures, *rest.departures)
     account = replace(account, latest=best.dice, departures=departures, arranged=account.arranged or best.moved)
@@ -65,7 +69,8 @@ def next_step_at(account: Account, t: float) -> float | None:
 def due_at(account: Account, hand: Hand) -> float:
     """When to report the throw. One that lacks dice waits for them, and for ever if they have plainly been dropped."""
     if not hand.missing:
-        return hand.t + THRESHOLDS.change_seconds * hand.may_change
+        wait = THRESHOLDS.missing_seconds if unseen_ways(hand.thrown) else THRESHOLDS.change_seconds
+        return hand.t + wait * hand.may_change
     if hand.doubt == "held":
         return hand.t + THRESHOLDS.missing_seconds
     stacked = hand.missing == 1 and (hand.doubt == "covered" or in_state(hand.kept, DieState.KNOCKED))
@@ -106,8 +111,11 @@ def _weigh(account: Account, rest: Rest) -> tuple[Explanation, Hand | None]:
     explanations = explain(
         account.dice, rest, account.count, account.habits, thrown_at=account.thrown_at, all_anew=all_anew
     )
-    close = [one for one in explanations if one.cost < explanations[0].cost + COSTS.close]
+    least = explanations[0].cost
+    close = [one for one in explanations if one.cost < least + COSTS.close]
     hands = [account.throw_in(one.dice) for one in close]
+    knocked = (one for one in explanations[len(close) :] if in_state(one.dice, DieState.KNOCKED))
+    others = [*hands, *(account.throw_in(one.dice) for one in knocked if one.cost < least + COSTS.close_if_knocked)]
     whole = [index for index, hand in enumerate(hands) if hand and not hand.missing]
     index = whole[0] if whole else 0
     best, hand = close[index], hands[index]
@@ -115,7 +123,7 @@ def _weigh(account: Account, rest: Rest) -> tuple[Explanation, Hand | None]:
         return best, None
     if None in hands:
         doubt = _no_roll_doubt(hand)
-    elif any(other and other.missing == hand.missing and other.values != hand.values for other in hands):
+    elif any(other and other.missing == hand.missing and other.values != hand.values for other in others):
         doubt = "knocked"
     elif index:
         doubt = "unclear"

@@ -8,7 +8,7 @@ from operator import not_
 from typing import NamedTuple
 
 from vision.tracking.accounting.costs import COSTS, Row
-from vision.tracking.accounting.dice import IN_HAND, Dice, DieState, Followed, in_state
+from vision.tracking.accounting.dice import IN_HAND, Dice, DieState, Followed, handfuls, in_state
 from vision.tracking.rest import NEVER, SEEN_ROLLING, Arrival, Departure, Rest, Sighting, Way, apart
 from vision.tracking.thresholds import THRESHOLDS
 
@@ -195,6 +195,8 @@ class _Weighing:
                 ):
                     dice.remove(die)
                     dice += [Followed.arrived(DieState.LAID, die.seen), Followed(DieState.AWAY, die.value, t=self._t)]
+        back = [self._sources[one.source] for one in chosen if one.source is not None]
+        cost += COSTS.part_of_handful * _handfuls_split(in_state(back, DieState.AWAY), in_state(unused, DieState.AWAY))
         lost = any(map(self._was_taken, in_state(unused, DieState.THROWN)))
         return Explanation(cost, tuple(dice), bool(moved_at), lost)
 
@@ -266,6 +268,12 @@ class _Weighing:
     def _distance(self, die: Followed, seen: Sighting) -> float:
         was, (x, y) = die.seen.die, self._shift
         return min(apart(was, seen.die), apart(replace(was, x=was.x + x, y=was.y + y), seen.die))
+
+
+def _handfuls_split(back: list[Followed], still_away: list[Followed]) -> int:
+    """If several dice are put back: of how many handfuls they are only a part."""
+    groups = handfuls([*back, *still_away]) if len(back) > 1 else []
+    return sum(any(die in back for die in group) and any(die not in back for die in group) for group in groups)
 
 
 def _is_no_die(die: Followed) -> bool:

@@ -114,7 +114,7 @@ class LookBack:
         if self._front(first).upset or self._front(last).upset:
             return Way.UNSEEN, thrown_at
         touched = self._touched(die, last)
-        free = [self._free_reach(die, moment, first.t, touched=touched) for moment in roll]
+        free = [self._free_reach(die, *pair, first.t, touched=touched) for pair in pairwise([*roll, first])]
         frames, far = sum(distance > 0 for distance in free), max(free) > THRESHOLDS.near_sides
         if frames >= 2 and far and not touched:
             return Way.ROLLED, thrown_at
@@ -138,11 +138,12 @@ class LookBack:
         paused = self._stood(die, [first, *(moment for moment in covered if moment in roll)], wholly=False)
         return Way.PLACED if paused else Way.UNCOVERED, (covered[-1] if covered else last).after
 
-    def _free_reach(self, die: Die, moment: Moment, rested_at: float, *, touched: bool) -> float:
+    def _free_reach(self, die: Die, moment: Moment, following: Moment, rested_at: float, *, touched: bool) -> float:
         """How far from the place something like a die moved clear of any hand, in die sides. 0 if nothing did."""
         front, side = self._front(moment), die.size * self._motion.scale
         # A blurred die loses its colour. But beside a hand, what has another colour is likelier a finger.
-        free = (front.like_dice if touched or front.hand.any() else front.solid) & grow(moment.moved, 0.3 * side)
+        free = front.like_dice if touched or front.hand.any() else front.solid
+        free = free & grow(moment.moved, 0.3 * side) & grow(following.moved, 0.3 * side)
         if not matters(free):
             return 0
         free &= ~front.hand & self._latest.changes(front.thumbnail)  # What lies there still was only uncovered.
@@ -160,8 +161,7 @@ class LookBack:
         """The longest time for which the cover over the place kept still. The moments are latest first."""
         box, longest, until = self._motion.box(die, 2), 0.0, covered[0].after
         for moment in covered[1:]:
-            hand = self._front(moment).hand
-            if hand[self._motion.box(die, 1)].mean() > 0.9 * 255 if wholly else self._covered(die, moment):
+            if self._wholly_covered(die, moment) if wholly else self._covered(die, moment):
                 longest = max(longest, until - moment.t)
             if moment.moved[box].mean() > 0.06 * 255:
                 until = moment.after
@@ -206,6 +206,11 @@ class LookBack:
     def _covered(self, die: Die, moment: Moment) -> bool:
         return bool(self._front(moment).hand[self._motion.box(die, 0.5)].mean() > 0.4 * 255)
 
+    def _wholly_covered(self, die: Die, moment: Moment) -> bool:
+        """A cover of the dice's own colour has holes where they are known to lie."""
+        hand, side = self._front(moment).hand, die.size * self._motion.scale
+        return bool((~grow(~grow(hand, 0.6 * side), 0.6 * side))[self._motion.box(die, 1)].mean() > 0.9 * 255)
+
     def _touched(self, die: Die, moment: Moment, sides: float = THRESHOLDS.reach_sides) -> bool:
         return bool(self._front(moment).hand[self._motion.box(die, sides)].any())
 
@@ -214,5 +219,11 @@ class LookBack:
 
     def _front(self, moment: Moment) -> Foreground:
         if moment not in self._foregrounds:
-            self._foregrounds[moment] = Foreground(moment.thumbnail, self._known, self._motion.die_px, self._dice)
+            front, index = self._alone(moment), self._history.index(moment)
+            if index and not front.busy:
+                front.follow(self._foregrounds.get(self._history[index - 1]) or self._alone(self._history[index - 1]))
+            self._foregrounds[moment] = front
         return self._foregrounds[moment]
+
+    def _alone(self, moment: Moment) -> Foreground:
+        return Foreground(moment.thumbnail, self._known, self._motion.die_px, self._dice)

@@ -15,7 +15,7 @@ from vision.tracking.observation.foreground import Foreground
 from vision.tracking.observation.motion import Motion
 from vision.tracking.observation.repeats import Repeats
 from vision.tracking.observation.spot import Spot
-from vision.tracking.observation.spots import Spots
+from vision.tracking.observation.spots import Cover, Spots
 from vision.tracking.observation.thumbnails import grow, joined, matters, pixels
 from vision.tracking.observation.timing import Timing
 from vision.tracking.observation.tray_reader import Found, TrayReader, as_reading
@@ -94,9 +94,9 @@ class Observer:
         now = background.with_now(hidden)
         furniture, before = background.furniture(since=self._timing.last.t)
         look = LookBack(motion, (before, now, background.cloth), background.dice, knocks)
-        covered = hidden | furniture
-        new, departures = spots.update(found, [] if anew else unread, image, look, hand=hand, hidden=covered)
-        background.learn(now, covered, [spot.die for spot in spots], anew=anew)
+        cover = Cover(hand, hidden, furniture)
+        new, departures = spots.update(found, [] if anew else unread, image, look, cover)
+        background.learn(now, hidden | furniture, [spot.die for spot in spots], anew=anew)
         self._learn_size(new)
 
         at_dice = self._is_at_dice(hand)

@@ -4,6 +4,7 @@ import itertools
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,6 +21,14 @@ from vision.tracking.thresholds import THRESHOLDS
 
 _AS_OF_A_PRINT = ("maybe_die", "unclear")
 _BY_HAND = (Way.UNCOVERED, Way.PLACED)
+
+
+class Cover(NamedTuple):
+    """What may hide dice: a `hand`, that and all else that is `restless`, and `furniture`, which has long lain still."""
+
+    hand: Mask
+    restless: Mask
+    furniture: Mask
 
 
 class Spots:
@@ -63,11 +72,11 @@ class Spots:
         )
 
     def update(
-        self, found: list[Found], unread: Sequence[Die], image: Image, look: LookBack, *, hand: Mask, hidden: Mask
+        self, found: list[Found], unread: Sequence[Die], image: Image, look: LookBack, cover: Cover
     ) -> tuple[list[Spot], tuple[Departure, ...]]:
         """Take in a reading, and give the new spots and the departures. `unread` are places that may hold a die."""
-        found = list(found)
-        staying = [spot for spot in self._spots if self._stays(spot, found, image, hidden, look)]
+        found, hand = list(found), cover.hand
+        staying = [spot for spot in self._spots if self._stays(spot, found, image, cover, look)]
         gone = [(spot.die, look.departure(spot)) for spot in self._spots if spot not in staying]
         new = []
         for die, doubt in found:
@@ -85,7 +94,7 @@ class Spots:
             spot.alone_at = self._motion.t
         return new, tuple(departure for _, departure in gone)
 
-    def _stays(self, spot: Spot, found: list[Found], image: Image, hidden: Mask, look: LookBack) -> bool:
+    def _stays(self, spot: Spot, found: list[Found], image: Image, cover: Cover, look: LookBack) -> bool:
         """If so, its reading is taken out of `found`."""
         motion, die = self._motion, spot.die
         untouched = motion.stirred_at(die) <= spot.seen_at
@@ -104,15 +113,21 @@ class Spots:
         if spot.is_read_as(here) or spot.unchanged(image) or (untouched and plausible):
             if here:
                 spot.read_again(*here)
-            clearly = not hidden[motion.box(die, 0.6)].any()
+            clearly = not (cover.restless | cover.furniture)[motion.box(die, 0.6)].any()
             spot.see(image, motion.patch(die, motion.thumbnail), motion.t, clearly=clearly)
-        elif hidden[motion.box(die, 0.3 if look.is_bare(die) else THRESHOLDS.at_hand_sides)].any():
+        elif self._may_be_hidden(die, cover, look):
             spot.hide()
         else:
             return False
         if here:
             found.remove(here)
         return True
+
+    def _may_be_hidden(self, die: Die, cover: Cover, look: LookBack) -> bool:
+        """Furniture hides only what it lies on. A hand may also hold a die, or shade it past reading."""
+        box = self._motion.box
+        reach = 0.3 if look.is_bare(die) else THRESHOLDS.at_hand_sides
+        return bool(cover.restless[box(die, reach)].any() or cover.furniture[box(die, min(reach, 0.5))].any())
 
     def _arrival(
         self, die: Die, doubt: str | None, replaced: Sequence[tuple[Die, float]], hand: Mask, look: LookBack

@@ -138,6 +138,17 @@ def joined(mask: Mask, seeds: Mask) -> Mask:
     return select(labels, seeded)
 
 
+def touches_edge(mask: Mask) -> bool:
+    return bool(mask[[0, -1]].any() or mask[:, [0, -1]].any())
+
+
+def at_edge(mask: Mask) -> Mask:
+    """The connected parts of `mask` that reach the edge of the picture."""
+    edge = np.full_like(mask, 255)
+    edge[1:-1, 1:-1] = 0
+    return joined(mask, edge)
+
+
 def blobs(mask: Mask, least_pixels: float) -> Iterator[Mask]:
     """Each part of the mask that has so many pixels. Parts with a gap of two pixels between them are one."""
     if cv2.countNonZero(mask) >= max(1, least_pixels):
