@@ -109,8 +109,6 @@ class Costs:
 
     close: float = 2
     """An explanation that costs less than this more than the best is a close second."""
-    close_if_knocked: float = 3
-    """The same for one in which a kept die was knocked over. That is rare, but then nobody looks at the screen."""
 
 
 COSTS = Costs()

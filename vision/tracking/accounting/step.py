@@ -111,11 +111,8 @@ def _weigh(account: Account, rest: Rest) -> tuple[Explanation, Hand | None]:
     explanations = explain(
         account.dice, rest, account.count, account.habits, thrown_at=account.thrown_at, all_anew=all_anew
     )
-    least = explanations[0].cost
-    close = [one for one in explanations if one.cost < least + COSTS.close]
+    close = [one for one in explanations if one.cost < explanations[0].cost + COSTS.close]
     hands = [account.throw_in(one.dice) for one in close]
-    knocked = (one for one in explanations[len(close) :] if in_state(one.dice, DieState.KNOCKED))
-    others = [*hands, *(account.throw_in(one.dice) for one in knocked if one.cost < least + COSTS.close_if_knocked)]
     whole = [index for index, hand in enumerate(hands) if hand and not hand.missing]
     index = whole[0] if whole else 0
     best, hand = close[index], hands[index]
@@ -123,7 +120,7 @@ def _weigh(account: Account, rest: Rest) -> tuple[Explanation, Hand | None]:
         return best, None
     if None in hands:
         doubt = _no_roll_doubt(hand)
-    elif any(other and other.missing == hand.missing and other.values != hand.values for other in others):
+    elif any(other and other.missing == hand.missing and other.values != hand.values for other in hands):
         doubt = "knocked"
     elif index:
         doubt = "unclear"

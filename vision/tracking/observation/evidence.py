@@ -161,7 +161,8 @@ class LookBack:
         """The longest time for which the cover over the place kept still. The moments are latest first."""
         box, longest, until = self._motion.box(die, 2), 0.0, covered[0].after
         for moment in covered[1:]:
-            if self._wholly_covered(die, moment) if wholly else self._covered(die, moment):
+            hand = self._front(moment).hand
+            if hand[self._motion.box(die, 1)].mean() > 0.9 * 255 if wholly else self._covered(die, moment):
                 longest = max(longest, until - moment.t)
             if moment.moved[box].mean() > 0.06 * 255:
                 until = moment.after
@@ -205,11 +206,6 @@ class LookBack:
 
     def _covered(self, die: Die, moment: Moment) -> bool:
         return bool(self._front(moment).hand[self._motion.box(die, 0.5)].mean() > 0.4 * 255)
-
-    def _wholly_covered(self, die: Die, moment: Moment) -> bool:
-        """A cover of the dice's own colour has holes where they are known to lie."""
-        hand, side = self._front(moment).hand, die.size * self._motion.scale
-        return bool((~grow(~grow(hand, 0.6 * side), 0.6 * side))[self._motion.box(die, 1)].mean() > 0.9 * 255)
 
     def _touched(self, die: Die, moment: Moment, sides: float = THRESHOLDS.reach_sides) -> bool:
         return bool(self._front(moment).hand[self._motion.box(die, sides)].any())
