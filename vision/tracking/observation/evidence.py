@@ -78,12 +78,13 @@ class LookBack:
         moments = self._since(since - 1e-6 * replaces)
         there = self._shows(die, self._motion.patch(die, self._motion.thumbnail), moments)
         there[0] &= not replaces
-        index = len(moments) - 1
+        index, stands_out = len(moments) - 1, not self._bare(die, moments[-1], share=0.6)
         for earlier in reversed(range(index)):
+            # A bold pattern in the cloth makes two patches alike, with the die or without.
+            if (stands_out or not there[earlier]) and self._bare(die, moments[earlier]):
+                break
             if there[earlier]:
                 index = earlier
-            elif self._bare(die, moments[earlier]):
-                break
         if index == 0 or moments[index].relit:
             return Arrival(Way.PRESENT, moments[-1].t)
         first, before = moments[index], self._history[: self._history.index(moments[index])]
@@ -196,7 +197,9 @@ class LookBack:
     def _shows(
         self, die: Die, patch: Image, moments: Sequence[Moment], least: float = THRESHOLDS.same_patch
     ) -> list[bool]:
-        around = [self._motion.patch(die, moment.thumbnail, 1) for moment in moments]
+        # By the size of the patch, as a later reading may have given the die another.
+        size, centre = (len(patch) + 2,) * 2, self._motion.centre(die)
+        around = [cv2.getRectSubPix(moment.thumbnail, size, centre) for moment in moments]
         return [fit > least for fit in likenesses(around, patch)]
 
     def _bare(self, die: Die, moment: Moment, share: float = 0.85) -> bool:

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from vision.reading import Die, Image, Mask
-from vision.tracking.observation.thumbnails import Box, Grain, Reference, matters, pixels, shrink
+from vision.tracking.observation.thumbnails import Box, Grain, Reference, at_edge, despeckle, grow, matters, pixels, shrink
 from vision.tracking.rest import NEVER
 from vision.tracking.thresholds import THRESHOLDS
 
@@ -82,7 +82,8 @@ class Motion:
         moved = self._still.changes(levelled)
         relit = change >= _RELIT or pixels(moved) > _SHADED * moved.size
         if matters(moved):
-            moved = self._still.solid(levelled, moved)
+            solid = self._still.solid(levelled, moved)
+            moved = solid if matters(solid) or relit else self._islands(moved)
         if matters(moved):
             moved = self._without_flicker(moved)
         elif not relit:
@@ -135,6 +136,13 @@ class Motion:
             return True
         self._samples, self._sampled_at = samples, self.t
         return False
+
+    def _islands(self, changes: Mask) -> Mask:
+        """Dice that differ from the cloth only in brightness look like shadows. But a shadow comes in from the edge."""
+        islands = despeckle(changes)
+        if pixels(islands) >= self.least_die_px:
+            islands &= ~at_edge(grow(islands, self.die_px / 2))
+        return islands if pixels(islands) >= self.least_die_px else np.zeros_like(changes)
 
     def _without_flicker(self, moved: Mask) -> Mask:
         """Each pixel has the number of its recent changes, which fades with time."""
