@@ -226,10 +226,11 @@ class Players:
         self._no_throw(0)
 
     def _no_throw(self, seconds: float = 0.5) -> None:
-        """Dice were handled, and no value has changed. Whatever the table asks about that is dismissed."""
+        """Dice were handled, and no value has changed. The table gets a yes only if it asks about the true hand."""
         self._room.film(seconds)
         if (question := self._room.screen["question"]) and question["kind"] != "whose":
-            self._answer({"type": "dismiss"}, taps=1)
+            is_true = question["kind"] == "turned" and tuple(question["dice"]) == self.truth.hand
+            self._answer({"type": "answer" if is_true else "dismiss"}, taps=1)
 
     def _answer(self, answer: dict[str, object], *, taps: int) -> None:
         question = self._room.screen["question"]

@@ -62,6 +62,8 @@ def throw_in(dice: Dice, count: int, held: Values, *, all_anew: bool) -> Hand | 
     plain_roll = any(die.seen.arrival.way is Way.ROLLED for die in thrown)
     hidden = any(die.seen.hidden for die in kept) or (hidden and not plain_roll)
     one_by_one = max(die.t for die in thrown) - min(die.t for die in thrown) > THRESHOLDS.scatter_seconds
+    # Dice that were kept a throw ago may be thrown after all, and then one die is only the first of several.
+    one_by_one |= len(thrown) == 1 and bool(without(values(lifted), held)) and len(handfuls(lifted)) > 1
     doubt = next(filter(None, [*doubts, why]), None)
     return Hand(tuple(thrown), (*kept, *lifted), doubt, room if why else 0, hidden or (one_by_one and bool(lifted)))
 

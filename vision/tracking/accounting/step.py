@@ -80,8 +80,9 @@ def due_at(account: Account, hand: Hand) -> float:
 
 
 def _came_and_went(account: Account, rest: Rest) -> bool:
-    """Whether a die has come and gone with no clear rest in between. What was only a doubtful glimpse is forgotten."""
-    gone = {departure.number for departure in rest.departures} - {die.seen.number for die in account.dice}
+    """Whether a die that came since the last clear rest has gone, or may have. A doubtful glimpse is forgotten."""
+    gone = {departure.number for departure in rest.departures} | {seen.number for seen in rest.dice if seen.hidden}
+    gone -= {die.seen.number for die in account.dice}
     return any(
         die.seen.number in gone and (die.state is DieState.THROWN or not die.seen.doubt) for die in account.latest
     )

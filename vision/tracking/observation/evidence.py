@@ -12,11 +12,11 @@ import cv2
 import numpy as np
 
 from vision.colours import Palette
-from vision.reading import Die, Image
+from vision.reading import Die, Image, Mask
 from vision.tracking.observation.foreground import Foreground
 from vision.tracking.observation.motion import Moment, Motion
 from vision.tracking.observation.spot import Spot
-from vision.tracking.observation.thumbnails import Reference, grow, likenesses, matters
+from vision.tracking.observation.thumbnails import Reference, at_edge, grow, joined, likenesses, matters, touches_edge
 from vision.tracking.rest import NEVER, Arrival, Departure, Way
 from vision.tracking.thresholds import THRESHOLDS
 
@@ -28,6 +28,7 @@ class LookBack:
         self._motion, self._known, self._dice, self._knocks = motion, known, dice, list(knocks)
         self._history = list(motion.history)
         self._foregrounds: dict[Moment, Foreground] = {}
+        self._hands: dict[Moment, Mask] = {}
 
     @cached_property
     def _latest(self) -> Reference:
@@ -141,13 +142,13 @@ class LookBack:
 
     def _free_reach(self, die: Die, moment: Moment, following: Moment, rested_at: float, *, touched: bool) -> float:
         """How far from the place something like a die moved clear of any hand, in die sides. 0 if nothing did."""
-        front, side = self._front(moment), die.size * self._motion.scale
+        front, hand, side = self._front(moment), self._hand(moment), die.size * self._motion.scale
         # A blurred die loses its colour. But beside a hand, what has another colour is likelier a finger.
-        free = front.like_dice if touched or front.hand.any() else front.solid
+        free = front.like_dice if touched or hand.any() else front.solid
         free = free & grow(moment.moved, 0.3 * side) & grow(following.moved, 0.3 * side)
         if not matters(free):
             return 0
-        free &= ~front.hand & self._latest.changes(front.thumbnail)  # What lies there still was only uncovered.
+        free &= ~hand & self._latest.changes(front.thumbnail)  # What lies there still was only uncovered.
         rows, columns = np.nonzero(free)
         x, y = self._motion.centre(die)
         distances = np.hypot(columns - x, rows - y) / side
@@ -208,21 +209,24 @@ class LookBack:
         return bool(self._known[-1].changes(self._front(moment).thumbnail, box).mean() < (1 - share) * 255)
 
     def _covered(self, die: Die, moment: Moment) -> bool:
-        return bool(self._front(moment).hand[self._motion.box(die, 0.5)].mean() > 0.4 * 255)
+        return bool(self._hand(moment)[self._motion.box(die, 0.5)].mean() > 0.4 * 255)
 
     def _touched(self, die: Die, moment: Moment, sides: float = THRESHOLDS.reach_sides) -> bool:
-        return bool(self._front(moment).hand[self._motion.box(die, sides)].any())
+        return bool(self._hand(moment)[self._motion.box(die, sides)].any())
 
     def _hand_near(self, die: Die, moments: Iterable[Moment]) -> bool:
         return any(self._touched(die, moment, THRESHOLDS.unseen_fingers_sides) for moment in moments)
 
     def _front(self, moment: Moment) -> Foreground:
         if moment not in self._foregrounds:
-            front, index = self._alone(moment), self._history.index(moment)
-            if index and not front.busy:
-                front.follow(self._foregrounds.get(self._history[index - 1]) or self._alone(self._history[index - 1]))
-            self._foregrounds[moment] = front
+            self._foregrounds[moment] = Foreground(moment.thumbnail, self._known, self._motion.die_px, self._dice)
         return self._foregrounds[moment]
 
-    def _alone(self, moment: Moment) -> Foreground:
-        return Foreground(moment.thumbnail, self._known, self._motion.die_px, self._dice)
+    def _hand(self, moment: Moment) -> Mask:
+        """With fingertips that are all that is left of a hand."""
+        if moment not in self._hands:
+            front, index = self._front(moment), self._history.index(moment)
+            follows = index and not front.hand.any() and touches_edge(front.changes)
+            tips = follows and (before := self._hand(self._history[index - 1])).any()
+            self._hands[moment] = joined(at_edge(grow(front.changes, 1)), before) if tips else front.hand
+        return self._hands[moment]

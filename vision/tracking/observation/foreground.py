@@ -20,7 +20,6 @@ from vision.tracking.observation.thumbnails import (
     pixels,
     select,
     spans,
-    touches_edge,
 )
 from vision.tracking.thresholds import THRESHOLDS
 
@@ -100,11 +99,6 @@ class Foreground:
     def sure_hand(self) -> Mask:
         """Those parts of `hand` that reach the edge or are as broad as a palm. The others may be dice in flight."""
         return at_edge(self.hand) | joined(self.hand, ~grow(~self.hand, THRESHOLDS.palm_sides / 2 * self._die_px))
-
-    def follow(self, before: "Foreground") -> None:
-        """What is left at the edge, where a hand was in the frame `before`, is its fingertips."""
-        if touches_edge(self.changes) and before.hand.any():
-            vars(self)["hand"] = self.hand | joined(at_edge(grow(self.changes, 1)), before.hand)
 
     @property
     def busy(self) -> bool:
