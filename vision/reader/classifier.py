@@ -130,6 +130,10 @@ def _is_plain(face: Face) -> bool:
     return face.confidence > BEYOND_QUESTION and face.covered < MAYBE_COVERED
 
 
+def _is_hopeful(face: Face) -> bool:
+    return face.confidence > HOPELESS or face.place.prior > STRONG_PRIOR
+
+
 def _distinct(faces: Sequence[Face]) -> list[Face]:
     """Without the faces that have only found their way to the place of a likelier one."""
     kept = PlaceIndex[Face]()
@@ -174,14 +178,15 @@ class Classifier:
         return self._recounted(pyramid, faces)
 
     def examine(self, pyramid: Pyramid, places: Sequence[Place], *, thorough: bool) -> list[Face]:
-        """The faces that may lie at or near some proposed places.
+        """The faces at or near some proposed places, with those that are no dice.
 
         A face that is plain at first sight gets a second view only if `thorough`, which gives a more exact slant.
         """
         glances = self.glance(pyramid, places)
-        hopeful = _distinct([face for face in glances if face.confidence > HOPELESS or face.place.prior > STRONG_PRIOR])
-        plain = [] if thorough else [face for face in hopeful if _is_plain(face)]
-        return plain + self.study(pyramid, [face for face in hopeful if thorough or not _is_plain(face)])
+        hopeful = _distinct([face for face in glances if _is_hopeful(face)])
+        done = [face for face in glances if not _is_hopeful(face)]
+        done += [] if thorough else [face for face in hopeful if _is_plain(face)]
+        return done + self.study(pyramid, [face for face in hopeful if thorough or not _is_plain(face)])
 
     def _recounted(self, pyramid: Pyramid, faces: list[Face]) -> list[Face]:
         """With the opinion of the counter, which knows only values, but sees a face closer and has seen harder ones."""

@@ -5,9 +5,9 @@ import math
 from collections.abc import Sequence
 
 from vision.colours import body_colours, difference
-from vision.reader.classifier import Face
+from vision.reader.classifier import STRONG_PRIOR, Face
 from vision.reader.place import Place, PlaceIndex
-from vision.reader.selection import CLEAR, SAME_SIZE, SURE_VALUE, SURELY_PRESENT
+from vision.reader.selection import CLEAR, PRESENT, SAME_SIZE, SURE_VALUE, SURELY_ABSENT, SURELY_PRESENT
 from vision.reading import Die, Image
 
 SAME_MAKE = 0.12
@@ -15,6 +15,9 @@ SAME_MAKE = 0.12
 PRIOR_BESIDE, PRIOR_OF_A_HINT = 0.45, 0.65
 """What stands for the finder's chance at a place that it did not propose."""
 ALIKE_ODDS, ROW_ODDS = 6, 10
+OTHER_SIZE = 1.8
+"""Things that are spread over a table, and seen at a slant, differ in size by up to so many times."""
+MOST_ODDS = 3
 WORTH_WEIGHING = 0.05
 MOST_MODELS = 24
 """Of the clear dice that a doubtful face is compared with."""
@@ -51,10 +54,42 @@ def beside(image: Image, faces: Sequence[Face], older: Sequence[Face] = ()) -> l
 
 
 def hinted(hints: Sequence[Die], faces: Sequence[Face]) -> list[Place]:
-    """The hints at which no plain die has been found, at the size of those that have."""
+    """The hints at which no plain die has been found, at the size of those that have.
+
+    So is a place of which the finder was sure at another size: a die with its shadow can seem much larger.
+    """
     dice = _plain(faces)
-    places = (Place(hint.x, hint.y, dice[0].size if dice else hint.size, prior=PRIOR_OF_A_HINT) for hint in hints)
+    size = dice[0].size if dice else 0
+    refused = (face.place for face in faces if face.place.prior > STRONG_PRIOR and face.presence < SURELY_PRESENT)
+    wanted: list[Die | Place] = [*hints, *(one for one in refused if size * SAME_SIZE < one.size < size * 2)]
+    places = (Place(hint.x, hint.y, size or hint.size, prior=PRIOR_OF_A_HINT) for hint in wanted)
     return [place for place in places if all(place.distance(die) > 0.8 * die.size for die in dice)]
+
+
+def by_lookalikes(image: Image, faces: Sequence[Face]) -> list[Face]:
+    """The faces, with less belief in those that are like things which show pips and are no dice, such as dominoes."""
+    likely = PlaceIndex((face.place, face) for face in faces if face.presence > SURELY_ABSENT)
+    refused = PlaceIndex[Place]()
+    for face in faces:
+        if face.presence <= SURELY_ABSENT and face.value > 1 and face.value_chance > SURE_VALUE:
+            here, dice = face.place, (other.place for other in likely.near(face.place) if other.presence > PRESENT)
+            if all(here.distance(die) > 1.2 * die.size for die in dice) and all(
+                here.distance(other) > here.size / 2 for other in refused.near(here)
+            ):
+                refused.add(here, here)
+    if not (models := refused.items[:MOST_MODELS]) or not likely.items:
+        return list(faces)
+    colours = body_colours(image, [*models, *(face.place for face in likely.items)])
+    weighed = {}
+    for face, own in zip(likely.items, colours[len(models) :], strict=True):
+        alike = sum(
+            1 / OTHER_SIZE < model.size / face.place.size < OTHER_SIZE and difference(own, colour) < SAME_MAKE
+            for model, colour in zip(models, colours, strict=False)
+        )
+        # However plain it is, in such company it is in doubt.
+        odds = face.presence / max(1 - face.presence, 1e-9)
+        weighed[face] = face.weighed(min(ALIKE_ODDS**-alike, MOST_ODDS / odds if alike > 1 else 1))
+    return [weighed.get(face, face) for face in faces]
 
 
 def by_likeness(image: Image, faces: Sequence[Face]) -> list[Face]:

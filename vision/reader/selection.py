@@ -135,7 +135,9 @@ def select(
     flaws: dict[Face, str] = {}
     clear = PlaceIndex((face.place, face) for face in faces if face.confidence > CLEAR)
     by_size = sorted(clear.items, key=lambda face: face.place.size)
-    weighed = [_in_context(face, by_size) for face in faces if not _holds_dice(face, clear)]
+    weighed = [
+        _in_context(face, by_size) for face in faces if face.presence > SURELY_ABSENT and not _holds_dice(face, clear)
+    ]
     for face in sorted((face for face in weighed if face.presence > SURELY_ABSENT), key=_rank):
         if _rivals(face, winners):
             losers.append(face)

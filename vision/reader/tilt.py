@@ -16,8 +16,8 @@ from vision.reader.place import PlaceIndex
 COCKED, COCKED_AT_A_TABLE = 0.26, 0.19
 """How far a face's slant may be from that of a flat die, before the classifier's own error is added."""
 ERROR_WEIGHT = 0.85
-ENOUGH_KNOWN = 5
-_TOUCHING = 1.4  # A die that lies against another can take it for a side face of its own.
+ENOUGH_KNOWN = 4
+_TOUCHING = 1.2  # A die that lies against another can take it for a side face of its own.
 LENS_WIDTHS = np.linspace(0, 1.8, 19)
 """Picture diagonals over focal lengths, from a long lens to a wide-angle one."""
 

@@ -57,7 +57,9 @@ class Background:
         x, y = shift_of(self.scene.thumbnail, front.thumbnail) if front.hand.any() else (0, 0)
         for blob in () if x or y or front.upset else blobs(front.hand, 0):
             long = max(cv2.boundingRect(blob)[2:]) > min(blob.shape) / 2
-            if (long and self._is_thin(blob)) or is_imprint(blob & front.solid, front.thumbnail, self.scene.thumbnail):
+            # A hand that covers a die hides its outline too. But that outline is in the scene alone.
+            left = (is_imprint(blob & front.solid, front.thumbnail, old.thumbnail) for old in (self.scene, self.cloth))
+            if (long and self._is_thin(blob)) or all(left):
                 continue
             if matters(blob & motion.stirring(THRESHOLDS.furniture_seconds)):
                 hand |= blob

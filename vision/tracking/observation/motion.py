@@ -8,7 +8,17 @@ import cv2
 import numpy as np
 
 from vision.reading import Die, Image, Mask
-from vision.tracking.observation.thumbnails import Box, Grain, Reference, at_edge, despeckle, grow, matters, pixels, shrink
+from vision.tracking.observation.thumbnails import (
+    Box,
+    Grain,
+    Reference,
+    at_edge,
+    despeckle,
+    grow,
+    matters,
+    pixels,
+    shrink,
+)
 from vision.tracking.rest import NEVER
 from vision.tracking.thresholds import THRESHOLDS
 

@@ -24,7 +24,7 @@ _BY_HAND = (Way.UNCOVERED, Way.PLACED)
 
 
 class Cover(NamedTuple):
-    """What may hide dice: a `hand`, that and all else that is `restless`, and `furniture`, which has long lain still."""
+    """What may hide dice: a `hand`, that and all else that is `restless`, and `furniture`, which lies still."""
 
     hand: Mask
     restless: Mask
