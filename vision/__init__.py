@@ -5,17 +5,29 @@
 
 import os
 import threading
+from typing import TYPE_CHECKING
 
 from vision.errors import PictureError
 from vision.events import Reread, Throw, Turned
 from vision.picture import load as _load
 from vision.reader.reader import Reader as _Reader
 from vision.reading import Die, Doubt, Image, Reading
-from vision.tracker import Tracker
+
+if TYPE_CHECKING:
+    from vision.tracker import Tracker
 
 __all__ = ["Die", "Doubt", "PictureError", "Reading", "Reread", "Throw", "Tracker", "Turned", "read_file", "read_image"]
 
 _this_thread = threading.local()
+
+
+def __getattr__(name: str) -> "type[Tracker]":
+    """The tracker is loaded when it is asked for, as that takes as long as reading several photos."""
+    if name != "Tracker":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from vision.tracker import Tracker
+
+    return Tracker
 
 
 def read_image(image: Image) -> Reading:

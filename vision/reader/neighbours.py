@@ -4,7 +4,7 @@ import cmath
 import math
 from collections.abc import Sequence
 
-from vision.colours import body_colours, difference
+from vision.colours import Floats, body_colours, difference
 from vision.reader.classifier import STRONG_PRIOR, Face
 from vision.reader.place import Place, PlaceIndex
 from vision.reader.selection import CLEAR, PRESENT, SAME_SIZE, SURE_VALUE, SURELY_ABSENT, SURELY_PRESENT
@@ -17,6 +17,8 @@ PRIOR_BESIDE, PRIOR_OF_A_HINT = 0.45, 0.65
 ALIKE_ODDS, ROW_ODDS = 6, 10
 OTHER_SIZE = 1.8
 """Things that are spread over a table, and seen at a slant, differ in size by up to so many times."""
+OTHER_LIGHT = 2.5
+"""One that stands on edge gets up to so many times less light than one that lies flat."""
 MOST_ODDS = 3
 WORTH_WEIGHING = 0.05
 MOST_MODELS = 24
@@ -83,13 +85,18 @@ def by_lookalikes(image: Image, faces: Sequence[Face]) -> list[Face]:
     weighed = {}
     for face, own in zip(likely.items, colours[len(models) :], strict=True):
         alike = sum(
-            1 / OTHER_SIZE < model.size / face.place.size < OTHER_SIZE and difference(own, colour) < SAME_MAKE
+            1 / OTHER_SIZE < model.size / face.place.size < OTHER_SIZE and _alike_in_any_light(own, colour)
             for model, colour in zip(models, colours, strict=False)
         )
-        # However plain it is, in such company it is in doubt.
+        # In such company even a plain face is in doubt. But it stays listed, as a die may lie among dominoes.
         odds = face.presence / max(1 - face.presence, 1e-9)
-        weighed[face] = face.weighed(min(ALIKE_ODDS**-alike, MOST_ODDS / odds if alike > 1 else 1))
+        weighed[face] = face.weighed(min(ALIKE_ODDS ** -min(alike, 2), MOST_ODDS / odds if alike > 1 else 1))
     return [weighed.get(face, face) for face in faces]
+
+
+def _alike_in_any_light(one: Floats, other: Floats) -> bool:
+    gain = min(max((one.sum() + 1) / (other.sum() + 1), 1 / OTHER_LIGHT), OTHER_LIGHT)
+    return difference(one, other * gain) < SAME_MAKE
 
 
 def by_likeness(image: Image, faces: Sequence[Face]) -> list[Face]:
