@@ -15,6 +15,7 @@ from vision.reading import Die
 from vision.tracking import accounting
 from vision.tracking.accounting.account import Account
 from vision.tracking.accounting.replay import replay
+from vision.tracking.accounting.status import status
 from vision.tracking.accounting.step import Outcome, step
 from vision.tracking.rest import Arrival, Departure, Rest, Sighting, Way
 
@@ -79,6 +80,36 @@ def test_an_answer_teaches_a_habit(rests, kind, doubts):
     rests.expect = Expectation(feedback=Feedback(0, kind))
     thrown = [one for one in rests.rest(rests.new(1, Way.SHAKEN), left=[2]) if one.kind == "throw"]
     assert [one.doubt for one in thrown] == doubts
+
+
+def test_a_heap_is_a_throw_even_if_its_dice_fall_near_the_old_places(rests):
+    rests.account, rests.expect = replace(rests.account, habits={Way.HEAPED: 2}), Expectation(all_anew=True)
+    came = [rests.new(value, Way.HEAPED) for value in (4, 4, 4, 1, 1)]
+    came = [replace(new, die=replace(new.die, x=old.die.x + 40)) for new, old in zip(came, rests.lying, strict=True)]
+    assert rests.rest(*came, left=HAND) == [Outcome("throw", (1, 1, 4, 4, 4))]
+
+
+def test_dice_that_a_hand_lays_down_one_by_one_are_no_throw_for_a_family_with_a_cup(rests):
+    rests.account = replace(rests.account, habits={Way.PLACED: 2, Way.CUPPED: 2, Way.HEAPED: 2})
+    came = [rests.new(value, Way.PLACED, after) for value, after in ((4, 1.6), (4, 0))]
+    assert not [one for one in rests.rest(*came, left=[1, 2]) if one.kind == "throw" and not one.doubt]
+
+
+def test_a_die_that_comes_after_the_question_about_it_corrects_the_throw_though_the_turn_is_over(rests):
+    rests.rest(left=HAND)
+    rests.rest(*(rests.new(4, Way.ROLLED) for _ in range(4)))
+    (asked,) = rests.rest() + rests.rest()
+    assert asked.doubt == "which_kept"
+    rests.expect = Expectation(all_anew=True)
+    assert rests.rest(rests.new(4, Way.ROLLED)) == [Outcome("reread", (4, 4, 4, 4, 4))]
+
+
+def test_two_new_dice_among_the_old_are_offered_between_turns_and_one_from_the_shop_is_not(rests):
+    rests.expect = Expectation(all_anew=True)
+    rests.rest(rests.new(4, Way.PLACED), left=[1])
+    assert status(rests.account, Rest(rests.t, tuple(rests.lying))).uncounted is None
+    rests.rest(rests.new(4, Way.PLACED), left=[2])
+    assert status(rests.account, Rest(rests.t, tuple(rests.lying))).uncounted.dice == (3, 4, 4, 5, 6)
 
 
 def test_the_order_in_which_dice_are_listed_does_not_matter(rests):

@@ -12,9 +12,13 @@ from scripts.trials import fixed_table, photos
 from tests.support.reader_kit import BLACK, GREEN, RED, SHAPE, WHITE, all_six, die, photo, style
 from vision import PictureError, read_image
 from vision.annotate import AMBER, annotate
+from vision.reader.classifier import Face
 from vision.reader.finder import Finder
+from vision.reader.neighbours import by_lookalikes
 from vision.reader.network import WEIGHTS
+from vision.reader.place import Place
 from vision.reader.reader import Reader
+from vision.reader.selection import PRESENT, SURELY_PRESENT
 from vision.reading import DOUBTS
 
 ONE_TO_SIX = [1, 2, 3, 4, 5, 6]
@@ -143,6 +147,25 @@ def test_pictures_full_of_things_that_look_like_dice_are_mostly_read_correctly()
     wrong = [reading for reading in readings if reading.values != ONE_TO_SIX]
     assert len(wrong) <= 12
     assert sum(reading.sure for reading in wrong) <= 2
+
+
+@pytest.mark.parametrize(("colour", "in_doubt"), [((40, 200, 30), True), ((20, 100, 15), True), ((30, 30, 200), False)])
+def test_a_plain_face_among_dominoes_of_its_colour_in_any_light_is_listed_but_in_doubt(colour, in_doubt):
+    picture = np.full((100, 400, 3), colour, np.uint8)
+    picture[:, :100] = (40, 200, 30)
+    faces = [
+        Face(Place(50 + 100 * at, 50, 40), presence, 0, np.eye(6)[3], np.zeros(2), 0.1, 0)
+        for at, presence in enumerate((0.999, 0.01, 0.01, 0.01))
+    ]
+    assert (presence := by_lookalikes(picture, faces)[0].presence) > PRESENT
+    assert (presence < SURELY_PRESENT) == in_doubt
+
+
+def test_a_game_of_dominoes_is_never_surely_dice():
+    for seed in range(8):
+        game = pieces.domino_game(np.random.default_rng(seed), Pinhole.above(SHAPE, 44, 22, 0), [])
+        reading = read_image(photo(game))
+        assert not (reading.values and reading.sure)
 
 
 @pytest.mark.parametrize("value", ONE_TO_SIX)

@@ -16,7 +16,13 @@ from vision.simulator import LOOKS, Tray
 from vision.simulator.cube import Pose
 from vision.simulator.paths import tumble
 from vision.tracker import Tracker
+from vision.tracking.observation.background import Background
+from vision.tracking.observation.evidence import LookBack
 from vision.tracking.observation.exposure import LongExposure
+from vision.tracking.observation.motion import Motion
+from vision.tracking.observation.repeats import Repeats
+from vision.tracking.observation.spot import Spot
+from vision.tracking.rest import Arrival, Sighting, Way
 
 HAND = (1, 2, 3, 5, 6)
 
@@ -177,3 +183,27 @@ def test_a_thrown_die_that_the_reader_loses_sight_of_is_a_question_and_not_missi
     scene.tray.throw(scene.dice[:1], [4])
     (throw,) = scene.film(2)
     assert (throw.sure, throw.kept, len(throw.dice)) == (False, (2, 3, 5, 6), 5)
+
+
+def test_a_die_that_a_later_reading_gives_another_size_is_still_known_by_its_patch():
+    scene = Scene().first_throw(*HAND)
+    picture, die = scene.tray.frame(scene.t), scene.tracker.reading.dice[0]
+    motion = Motion(picture, 0)
+    spot = Spot(
+        Sighting(0, die, Arrival(Way.ROLLED, 0), doubt="unclear"), picture, motion.patch(die, motion.thumbnail), 0
+    )
+    spot.read_again(replace(die, size=0.6 * die.size), None)
+    assert LookBack(motion, [Background(motion).scene], Palette(), ()).still_shows(spot)
+
+
+@pytest.mark.parametrize("noise", [0, 3])
+def test_an_exact_copy_of_a_moving_frame_is_a_frozen_picture_only_from_a_camera_with_noise(noise):
+    grain = np.random.default_rng(0).integers(0, noise + 1, (6, 240, 320, 3), np.uint8)
+    frames = list(100 + grain)
+    frames[-1][100:140, 100:140] = 250
+    motion = Motion(frames[0], 0)
+    repeats = Repeats(motion)
+    for at in range(1, 6):
+        assert not repeats.is_frozen(frames[at], frames[at - 1], at / 10)
+        motion.see(frames[at], at / 10)
+    assert repeats.is_frozen(frames[-1].copy(), frames[-1], 0.6) == bool(noise)
