@@ -14,6 +14,7 @@ from vision.events import Expectation, Feedback
 from vision.reading import Die
 from vision.tracking import accounting
 from vision.tracking.accounting.account import Account
+from vision.tracking.accounting.dice import DieState
 from vision.tracking.accounting.replay import replay
 from vision.tracking.accounting.status import status
 from vision.tracking.accounting.step import Outcome, step
@@ -110,6 +111,38 @@ def test_two_new_dice_among_the_old_are_offered_between_turns_and_one_from_the_s
     assert status(rests.account, Rest(rests.t, tuple(rests.lying))).uncounted is None
     rests.rest(rests.new(4, Way.PLACED), left=[2])
     assert status(rests.account, Rest(rests.t, tuple(rests.lying))).uncounted.dice == (3, 4, 4, 5, 6)
+
+
+def test_a_die_that_is_laid_down_with_the_value_of_one_that_is_away_is_that_die(rests):
+    came = rests.new(1, Way.UNSEEN)
+    came = replace(came, die=replace(came.die, x=rests.lying[1].die.x + 50))
+    assert rests.rest(came, rests.new(2, Way.PLACED, after=1), left=[1, 2]) == []
+    assert {die.state for die in rests.account.latest} == {DieState.COUNTED}
+
+
+@pytest.mark.parametrize("felt", [True, False])
+def test_a_heap_with_the_old_values_is_a_throw_from_the_cup_if_the_sensor_felt_it(rests, felt):
+    rests.account = replace(rests.account, habits={Way.HEAPED: 2, Way.CUPPED: 2})
+    came = [rests.new(value, Way.HEAPED) for value in (1, 2, 3)]
+    came = [replace(seen, arrival=replace(seen.arrival, knock=felt)) for seen in came]
+    assert rests.rest(*came, left=[1, 2, 3]) == [Outcome("throw", HAND, (5, 6))] * felt
+
+
+@pytest.mark.parametrize(("held", "guess"), [((), (2, 3, 4, 4, 6)), ((2, 3, 5, 6), (2, 3, 4, 5, 6))])
+def test_a_held_die_is_likelier_knocked_over_than_thrown(rests, held, guess):
+    far, near = rests.new(4, Way.ROLLED), rests.new(4, Way.ROLLED)
+    near = replace(near, die=replace(near.die, x=rests.lying[3].die.x, y=170))
+    gone = (Departure(0, 3.5, True), Departure(3, 5, None))
+    rest = Rest(6, (*rests.lying[1:3], rests.lying[4], far, near), gone)
+    assert step(rests.account, rest, Expectation(held=held))[1][0].dice == guess
+
+
+def test_a_die_whose_hold_was_released_out_of_view_is_waited_for(rests):
+    rests.rest(left=[6])
+    assert rests.rest(*(rests.new(value, Way.ROLLED) for value in (1, 1, 2, 3)), left=[1, 2, 3, 5])
+    rests.expect = Expectation(held=(1, 1))
+    assert rests.rest(rests.new(3, Way.ROLLED), rests.new(5, Way.ROLLED), left=[2, 3]) == []
+    assert rests.rest(rests.new(2, Way.ROLLED)) == [Outcome("throw", (1, 1, 2, 3, 5), (1, 1))]
 
 
 def test_the_order_in_which_dice_are_listed_does_not_matter(rests):

@@ -46,7 +46,7 @@ class Account:
     def throw_in(self, dice: Dice) -> Hand | None:
         """The throw that these dice make, whole or not."""
         all_anew = self.expect.all_anew and not self.lacks_dice(dice)
-        return throw_in(dice, self.count, self.expect.held, all_anew=all_anew)
+        return throw_in(dice, self.count, self.expect.held, all_anew=all_anew, since=self.thrown_at)
 
     def lacks_dice(self, dice: Dice) -> bool:
         """Whether new dice are the rest of the last throw: some of it was a guess, and none has left since."""

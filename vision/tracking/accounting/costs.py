@@ -101,6 +101,8 @@ class Costs:
     """A throw in the very moment in which a hand moves a kept die."""
     none_taken: float = 5
     """A throw, though no die is known to have been picked up since the last."""
+    held_thrown: float = 1.9
+    """A throw that a held die must have been part of."""
     part_of_handful: float = 2.5
     """Dice are put back, but not all of those that were picked up with them."""
     incomplete: float = 1.5

@@ -30,8 +30,8 @@ class Hand:
         return max(die.t for die in self.thrown)
 
 
-def throw_in(dice: Dice, count: int, held: Values, *, all_anew: bool) -> Hand | None:
-    """The throw that is under way, if a die has been thrown."""
+def throw_in(dice: Dice, count: int, held: Values, *, all_anew: bool, since: float) -> Hand | None:
+    """The throw that is under way, if a die has been thrown. The one before was counted at `since`."""
     thrown = in_state(dice, DieState.THROWN)
     if not thrown:
         return None
@@ -59,6 +59,8 @@ def throw_in(dice: Dice, count: int, held: Values, *, all_anew: bool) -> Hand | 
     room = count - len(thrown) - len(kept)
     away = [] if all_anew else sorted(in_state(dice, DieState.AWAY), key=lambda die: die.t)
     lifted, why = _kept_away(away, room, without(held, values(kept)), thrown)
+    if held and without(values(die for die in lifted if die.t <= since), held):
+        why = why or "which_kept"  # It was kept before, but its Hold has been released.
     plain_roll = any(die.seen.arrival.way is Way.ROLLED for die in thrown)
     hidden = any(die.seen.hidden for die in kept) or (hidden and not plain_roll)
     one_by_one = max(die.t for die in thrown) - min(die.t for die in thrown) > THRESHOLDS.scatter_seconds

@@ -110,7 +110,13 @@ def _weigh(account: Account, rest: Rest) -> tuple[Explanation, Hand | None]:
     rest = replace(rest, departures=(*account.departures, *rest.departures))
     all_anew = account.expect.all_anew and (bool(rest.departures) or not account.lacks_dice(account.latest))
     explanations = explain(
-        account.dice, rest, account.count, account.habits, thrown_at=account.thrown_at, all_anew=all_anew
+        account.dice,
+        rest,
+        account.count,
+        account.habits,
+        thrown_at=account.thrown_at,
+        all_anew=all_anew,
+        held=account.expect.held,
     )
     close = [one for one in explanations if one.cost < explanations[0].cost + COSTS.close]
     hands = [account.throw_in(one.dice) for one in close]

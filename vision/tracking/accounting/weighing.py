@@ -7,8 +7,9 @@ from itertools import compress, islice
 from operator import not_
 from typing import NamedTuple
 
+from vision.events import Values
 from vision.tracking.accounting.costs import COSTS, Row
-from vision.tracking.accounting.dice import IN_HAND, Dice, DieState, Followed, handfuls, in_state
+from vision.tracking.accounting.dice import IN_HAND, Dice, DieState, Followed, handfuls, in_state, values, without
 from vision.tracking.rest import NEVER, SEEN_ROLLING, Arrival, Departure, Rest, Sighting, Way, apart
 from vision.tracking.thresholds import THRESHOLDS
 
@@ -39,15 +40,17 @@ class _Option(NamedTuple):
 
 
 def explain(
-    dice: Dice, rest: Rest, count: int, habits: Habits, *, thrown_at: float, all_anew: bool
+    dice: Dice, rest: Rest, count: int, habits: Habits, *, thrown_at: float, all_anew: bool, held: Values
 ) -> list[Explanation]:
     """The likeliest explanations, the best first. `thrown_at` is when the last throw was counted."""
-    return _Weighing(dice, rest, count, habits, thrown_at, all_anew).explanations()
+    return _Weighing(dice, rest, count, habits, thrown_at, all_anew, held).explanations()
 
 
 class _Weighing:
-    def __init__(self, dice: Dice, rest: Rest, count: int, habits: Habits, thrown_at: float, all_anew: bool) -> None:
-        self._thrown_at = thrown_at
+    def __init__(
+        self, dice: Dice, rest: Rest, count: int, habits: Habits, thrown_at: float, all_anew: bool, held: Values
+    ) -> None:
+        self._thrown_at, self._held = thrown_at, held
         self._count, self._habits, self._t = count, habits, rest.t
         self._all_anew = all_anew or not in_state(dice, *IN_HAND, DieState.AWAY)
         self._shift = rest.shift
@@ -111,7 +114,8 @@ class _Weighing:
             yield from (_Option(cost + extra, after, index) for cost, after in self._struck(die, seen))
 
     def _row(self, seen: Sighting) -> Row:
-        way = seen.arrival.way
+        # A heap that the sensor felt was not laid down, though its cover was not seen to stand.
+        way = Way.CUPPED if seen.arrival.way is Way.HEAPED and seen.arrival.knock else seen.arrival.way
         if way not in (*SEEN_ROLLING, Way.PRESENT):
             # Others may roll on for long after it. But in mid-turn, a kept die may have been slid just before.
             lead = THRESHOLDS.throw_seconds if self._all_anew else THRESHOLDS.together_seconds
@@ -195,6 +199,8 @@ class _Weighing:
                 ):
                     dice.remove(die)
                     dice += [Followed.arrived(DieState.LAID, die.seen), Followed(DieState.AWAY, die.value, t=self._t)]
+            if not self._all_anew:
+                moved_at += _take_back(dice)
         back = [self._sources[one.source] for one in chosen if one.source is not None]
         cost += COSTS.part_of_handful * _handfuls_split(in_state(back, DieState.AWAY), in_state(unused, DieState.AWAY))
         lost = any(map(self._was_taken, in_state(unused, DieState.THROWN)))
@@ -207,6 +213,8 @@ class _Weighing:
         thrown, kept = in_state(dice, DieState.THROWN), [die for die in in_state(dice, *IN_HAND) if not die.seen.hidden]
         there = len(thrown) + (0 if self._all_anew or len(kept) == len(thrown) == self._count else len(kept))
         cost = COSTS.too_many * max(0, there - self._count) + COSTS.incomplete * (there < self._count)
+        free = len(thrown) + len(without(values(kept), self._held))
+        cost += COSTS.held_thrown * (bool(self._held) and free > self._count - len(self._held))
         left_at = sorted(self._left_at(die) for die in unused if die.state is not DieState.IDLE)
         gone_for = (came - left for left, came in zip(left_at, came_at, strict=False))
         cost += COSTS.not_away * sum(seconds < THRESHOLDS.away_seconds for seconds in gone_for)
@@ -268,6 +276,18 @@ class _Weighing:
     def _distance(self, die: Followed, seen: Sighting) -> float:
         was, (x, y) = die.seen.die, self._shift
         return min(apart(was, seen.die), apart(replace(was, x=was.x + x, y=was.y + y), seen.die))
+
+
+def _take_back(dice: list[Followed]) -> list[float]:
+    """A die that was laid down with the value of one that is away is that one. Gives the times at which they came."""
+    came_at = []
+    for die in in_state(dice, DieState.LAID):
+        away = [other for other in in_state(dice, DieState.AWAY) if other.value == die.value]
+        if away and not die.doubt:
+            dice[dice.index(die)] = die.put(DieState.COUNTED)
+            dice.remove(max(away, key=lambda other: other.t))
+            came_at.append(die.t)
+    return came_at
 
 
 def _handfuls_split(back: list[Followed], still_away: list[Followed]) -> int:

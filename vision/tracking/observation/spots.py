@@ -88,8 +88,8 @@ class Spots:
             lately = self._motion.t - arrival.t < THRESHOLDS.throw_seconds
             if arrival.way is Way.ROLLED and lately and self._is_inside_rim(place, image):
                 new.append(self._spot(place, "unreadable", arrival, image))
-        _mark_heap(new)
         self._spots = staying + new
+        _mark_heap(new, [seen.arrival for seen in self.sightings])
         for spot in () if hand.any() else self._spots:
             spot.alone_at = self._motion.t
         return new, tuple(departure for _, departure in gone)
@@ -170,11 +170,11 @@ class Spots:
         return Spot(sighting, image, self._motion.patch(die, self._motion.thumbnail), self._motion.t)
 
 
-def _mark_heap(spots: list[Spot]) -> None:
-    """Mark the dice that came out from under one cover."""
-    arrivals = [spot.sighting.arrival for spot in spots]
-    for spot, arrival in zip(spots, arrivals, strict=True):
+def _mark_heap(new: list[Spot], arrivals: list[Arrival]) -> None:
+    """Mark the new dice that came out from under one cover with others, which may have been found before them."""
+    for spot in new:
+        arrival = spot.sighting.arrival
         heap = [other.way for other in arrivals if abs(other.t - arrival.t) <= THRESHOLDS.heap_seconds]
-        if arrival.way in _BY_HAND and sum(way in (*_BY_HAND, Way.CUPPED) for way in heap) > 1:
+        if arrival.way in _BY_HAND and sum(way in (*_BY_HAND, Way.CUPPED, Way.HEAPED) for way in heap) > 1:
             way = Way.CUPPED if Way.CUPPED in heap else Way.HEAPED
             spot.sighting = replace(spot.sighting, arrival=replace(arrival, way=way))
