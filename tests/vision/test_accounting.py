@@ -121,11 +121,11 @@ def test_a_die_that_is_laid_down_with_the_value_of_one_that_is_away_is_that_die(
 
 
 @pytest.mark.parametrize("felt", [True, False])
-def test_a_heap_with_the_old_values_is_a_throw_from_the_cup_if_the_sensor_felt_it(rests, felt):
+def test_a_heap_with_the_old_values_is_a_throw_from_the_cup_and_sure_if_the_sensor_felt_it(rests, felt):
     rests.account = replace(rests.account, habits={Way.HEAPED: 2, Way.CUPPED: 2})
     came = [rests.new(value, Way.HEAPED) for value in (1, 2, 3)]
     came = [replace(seen, arrival=replace(seen.arrival, knock=felt)) for seen in came]
-    assert rests.rest(*came, left=[1, 2, 3]) == [Outcome("throw", HAND, (5, 6))] * felt
+    assert rests.rest(*came, left=[1, 2, 3]) == [Outcome("throw", HAND, (5, 6), None if felt else "hidden")]
 
 
 @pytest.mark.parametrize(("held", "guess"), [((), (2, 3, 4, 4, 6)), ((2, 3, 5, 6), (2, 3, 4, 5, 6))])
@@ -143,6 +143,13 @@ def test_a_die_whose_hold_was_released_out_of_view_is_waited_for(rests):
     rests.expect = Expectation(held=(1, 1))
     assert rests.rest(rests.new(3, Way.ROLLED), rests.new(5, Way.ROLLED), left=[2, 3]) == []
     assert rests.rest(rests.new(2, Way.ROLLED)) == [Outcome("throw", (1, 1, 2, 3, 5), (1, 1))]
+
+
+def test_dice_put_back_between_turns_make_no_throw_when_they_are_picked_up(rests):
+    rests.account, rests.expect = replace(rests.account, habits={Way.HEAPED: 2}), Expectation(all_anew=True)
+    rests.rest(left=[1, 2, 3, 5])
+    came = [*(rests.new(value, Way.UNCOVERED, 0.7) for value in (1, 2)), *(rests.new(n, Way.HEAPED) for n in (3, 5))]
+    assert rests.rest(*came) + rests.rest(left=HAND) == []
 
 
 def test_the_order_in_which_dice_are_listed_does_not_matter(rests):

@@ -207,3 +207,14 @@ def test_an_exact_copy_of_a_moving_frame_is_a_frozen_picture_only_from_a_camera_
         assert not repeats.is_frozen(frames[at], frames[at - 1], at / 10)
         motion.see(frames[at], at / 10)
     assert repeats.is_frozen(frames[-1].copy(), frames[-1], 0.6) == bool(noise)
+
+
+@pytest.mark.parametrize("look", LOOKS)
+def test_a_nudge_of_a_wide_view_is_a_shift_and_no_hand(look):
+    scene = Scene(look=look, wide=True, tower=True)
+    scene.film(0.2)
+    scene.tray.nudge_camera((0.7, 0))
+    scene.film(0.6)
+    rests = [step["rest"] for step in scene.tracker.log()]
+    assert any(abs(rest["shift"][0]) > 20 for rest in rests)
+    assert not rests[-1]["hand"]

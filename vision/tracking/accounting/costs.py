@@ -64,6 +64,8 @@ class Costs:
     """It has come to lie outside the region, and is no kept die."""
     one_of_many: float = 0.7
     """Put back, for each step in the logarithm of the number of values that it might have had."""
+    back_in_a_heap: float = 1.3
+    """Picked up since the last throw, and put back in a heap by a family that throws in heaps."""
     other_colour: float = 12
     """Taken for a die whose colour is wholly different."""
     from_hiding: float = 0.2

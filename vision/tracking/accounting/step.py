@@ -35,7 +35,7 @@ def step(account: Account, rest: Rest, expect: Expectation) -> tuple[Account, li
     best, hand = _weigh(account, rest)
     last = account.throw_in(account.latest) if best.lost else None
     taken_at = [gone.t for gone in rest.departures if last and gone.number in (die.seen.number for die in last.thrown)]
-    if last and taken_at and len(last.values) >= account.count - (account.count > 2):
+    if last and taken_at and _is_enough(last, account.count):
         # Thrown dice are being picked up, so nothing more will be learnt of their throw, or of a die that never showed.
         account, outcomes = _report(account, account.latest, last, min(taken_at) - 0.01)
         best, hand = _weigh(account, rest)
@@ -86,6 +86,12 @@ def _came_and_went(account: Account, rest: Rest) -> bool:
     return any(
         die.seen.number in gone and (die.state is DieState.THROWN or not die.seen.doubt) for die in account.latest
     )
+
+
+def _is_enough(hand: Hand, count: int) -> bool:
+    """Whether a throw is worth a report as it is. One die may be lacking, unless the rest may all have been laid."""
+    may_be_laid = bool(in_state(hand.thrown, DieState.LAID) and unseen_ways(hand.thrown))
+    return len(hand.values) >= count - (count > 2 and not may_be_laid)
 
 
 def _were_entered(account: Account, dice: Dice, t: float) -> bool:

@@ -145,6 +145,10 @@ class _Weighing:
         candidates = max(1, len(in_play)) / max(1, in_play.count(die.value))
         cost = row.put_back + self._gone_cost(die) + COSTS.from_hiding * (die.seen.hidden and not away)
         cost += COSTS.near if near else COSTS.one_of_many * math.log(candidates)
+        if seen.arrival.way is Way.HEAPED and self._habits.get(Way.HEAPED, 0) > 0:
+            cost += COSTS.back_in_a_heap * (
+                self._thrown_at < self._left_at(die) < seen.arrival.t - THRESHOLDS.throw_seconds
+            )
         if same and distance < THRESHOLDS.same_spot_sides:
             cost = row.put_back + COSTS.same_spot
         elif self._all_anew and die.state in (DieState.AWAY, *IN_HAND) and not die.doubt:
@@ -200,7 +204,8 @@ class _Weighing:
                     dice.remove(die)
                     dice += [Followed.arrived(DieState.LAID, die.seen), Followed(DieState.AWAY, die.value, t=self._t)]
             if not self._all_anew:
-                moved_at += _take_back(dice)
+                strays = [one.die for one in chosen if one.source is None and one.die.state is DieState.IDLE]
+                moved_at += _take_back(dice, [*in_state(dice, DieState.LAID), *strays])
         back = [self._sources[one.source] for one in chosen if one.source is not None]
         cost += COSTS.part_of_handful * _handfuls_split(in_state(back, DieState.AWAY), in_state(unused, DieState.AWAY))
         lost = any(map(self._was_taken, in_state(unused, DieState.THROWN)))
@@ -278,12 +283,12 @@ class _Weighing:
         return min(apart(was, seen.die), apart(replace(was, x=was.x + x, y=was.y + y), seen.die))
 
 
-def _take_back(dice: list[Followed]) -> list[float]:
+def _take_back(dice: list[Followed], laid: list[Followed]) -> list[float]:
     """A die that was laid down with the value of one that is away is that one. Gives the times at which they came."""
     came_at = []
-    for die in in_state(dice, DieState.LAID):
+    for die in laid:
         away = [other for other in in_state(dice, DieState.AWAY) if other.value == die.value]
-        if away and not die.doubt:
+        if away and not (die.doubt or die.seen.outside or die.seen.arrival.way is Way.PRESENT):
             dice[dice.index(die)] = die.put(DieState.COUNTED)
             dice.remove(max(away, key=lambda other: other.t))
             came_at.append(die.t)

@@ -190,7 +190,10 @@ def shift_of(before: Image, now: Image) -> tuple[float, float]:
     if min(now.shape[:2]) < 16:
         return 0, 0
     one, other = (cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY).astype(np.float32) for picture in (before, now))
-    (x, y), strength = cv2.phaseCorrelate(one, other, cv2.createHanningWindow(one.shape[::-1], cv2.CV_32F) ** 0.3)
+    # The finest grain is the camera's own, and does not move. OpenCV may write to the two halves.
+    halves = cv2.pyrDown(one), cv2.pyrDown(other)
+    (x, y), strength = cv2.phaseCorrelate(*halves, cv2.createHanningWindow(halves[0].shape[::-1], cv2.CV_32F) ** 0.3)
+    x, y = 2 * x, 2 * y
     if strength < 0.15 or math.hypot(x, y) < 0.7:
         return 0, 0
     shifted = cv2.warpAffine(one, np.array([[1, 0, x], [0, 1, y]]), one.shape[::-1], borderMode=cv2.BORDER_REPLICATE)
