@@ -190,14 +190,20 @@ def shift_of(before: Image, now: Image) -> tuple[float, float]:
     if min(now.shape[:2]) < 16:
         return 0, 0
     one, other = (cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY).astype(np.float32) for picture in (before, now))
-    # The finest grain is the camera's own, and does not move. OpenCV may write to the two halves.
-    halves = cv2.pyrDown(one), cv2.pyrDown(other)
-    (x, y), strength = cv2.phaseCorrelate(*halves, cv2.createHanningWindow(halves[0].shape[::-1], cv2.CV_32F) ** 0.3)
-    x, y = 2 * x, 2 * y
+    x, y, strength = _correlate(one, other)
+    if strength < 0.15:  # The finest grain may be the camera's own, which does not move.
+        x, y, strength = _correlate(cv2.pyrDown(one), cv2.pyrDown(other))
+        x, y = 2 * x, 2 * y
     if strength < 0.15 or math.hypot(x, y) < 0.7:
         return 0, 0
     shifted = cv2.warpAffine(one, np.array([[1, 0, x], [0, 1, y]]), one.shape[::-1], borderMode=cv2.BORDER_REPLICATE)
     return (x, y) if cv2.norm(shifted, other, cv2.NORM_L1) < 0.8 * cv2.norm(one, other, cv2.NORM_L1) else (0, 0)
+
+
+def _correlate(one: NDArray[Any], other: NDArray[Any]) -> tuple[float, float, float]:
+    window = cv2.createHanningWindow(one.shape[::-1], cv2.CV_32F) ** 0.3
+    (x, y), strength = cv2.phaseCorrelate(one.copy(), other.copy(), window)  # It may write to its inputs.
+    return x, y, strength
 
 
 def _light(thumbnail: Image) -> Image:
