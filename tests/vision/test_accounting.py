@@ -90,6 +90,12 @@ def test_a_heap_is_a_throw_even_if_its_dice_fall_near_the_old_places(rests):
     assert rests.rest(*came, left=HAND) == [Outcome("throw", (1, 1, 4, 4, 4))]
 
 
+def test_dice_that_come_together_between_two_frames_were_not_turned_where_they_lay(rests):
+    came = [rests.new(4, Way.UNSEEN) for _ in range(2)]
+    came = [replace(new, die=replace(new.die, x=old.die.x + 40)) for new, old in zip(came, rests.lying, strict=False)]
+    assert [(one.kind, one.dice) for one in rests.rest(*came, left=[1, 2])] == [("throw", (3, 4, 4, 5, 6))]
+
+
 def test_dice_that_a_hand_lays_down_one_by_one_are_no_throw_for_a_family_with_a_cup(rests):
     rests.account = replace(rests.account, habits={Way.PLACED: 2, Way.CUPPED: 2, Way.HEAPED: 2})
     came = [rests.new(value, Way.PLACED, after) for value, after in ((4, 1.6), (4, 0))]

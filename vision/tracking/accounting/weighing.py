@@ -274,7 +274,7 @@ class _Weighing:
         alone = not any(
             other is not seen and abs(other.arrival.t - seen.arrival.t) <= THRESHOLDS.heap_seconds
             for other in self._new
-            if seen.arrival.way in (Way.CUPPED, Way.HEAPED)
+            if seen.arrival.way in (Way.CUPPED, Way.HEAPED, Way.UNSEEN)
         )
         return alone and self._distance(die, seen) < THRESHOLDS.near_sides
 
