@@ -10,6 +10,14 @@ from scripts.trials.endurance.player import random_game
 NEW = {"type": "new", "players": ["Anna", "Борис"]}
 
 
+@contextmanager
+def at_one_moment(store):
+    """The store's own thread finishes its work, and then waits. Or it could write to a folder that is half deleted."""
+    store.catch_up()
+    with store._maintenance._working:
+        yield
+
+
 def throw(*dice, **fields):
     return {"type": "throw", "dice": list(dice), **fields}
 

@@ -7,7 +7,7 @@ import pytest
 
 from pi_table.errors import UserError
 from pi_table.store import Settings, Store, StoreError
-from tests.support.store_kit import NEW, OPENED, codes, commit, commit_games, contents, records, throw
+from tests.support.store_kit import NEW, OPENED, at_one_moment, codes, commit, commit_games, contents, records, throw
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows does not let an open file be moved")
 
@@ -46,13 +46,15 @@ def test_all_that_was_acknowledged_is_there_after_a_power_cut(older, tmp_path, h
         store.save_settings(Settings(sounds=False))
         store.catch_up()
         expected, revision = records(store), store.revision
-        HARMS[harm](store.folder, older)
+        with at_one_moment(store):
+            HARMS[harm](store.folder, older)
         if played_on:
             commit(store, throw(5, 5, 5, 1, 2))
             expected[3].append('{"type":"throw","dice":[1,2,5,5,5]}')
         store.catch_up()
         assert (codes(store), store.revision) == (["database_damaged"], revision + played_on)
-        shutil.copytree(store.folder, tmp_path / "cut")
+        with at_one_moment(store):
+            shutil.copytree(store.folder, tmp_path / "cut")
     with Store(tmp_path / "cut") as store:
         assert (records(store), store.load_current().id, store.settings.sounds) == (expected, 3, False)
 
@@ -60,8 +62,8 @@ def test_all_that_was_acknowledged_is_there_after_a_power_cut(older, tmp_path, h
 def test_the_second_copies_are_written_again_after_the_folder_was_deleted(older):
     record = (older / "records" / "000001.jsonl").read_bytes()
     with Store(older) as store:
-        store.catch_up()
-        shutil.rmtree(older)
+        with at_one_moment(store):
+            shutil.rmtree(older)
         store.catch_up()
         assert (older / "records" / "000001.jsonl").read_bytes() == record
 
@@ -78,7 +80,8 @@ def test_another_tables_folder_that_is_put_in_place_adds_its_games(older, tmp_pa
         theirs = records(store)[1]
     with Store(tmp_path / "mine") as store:
         commit(store, *OPENED)
-        put_in_place(store.folder, older)
+        with at_one_moment(store):
+            put_in_place(store.folder, older)
         commit(store, throw(5, 5, 5, 1, 2))
     with Store(tmp_path / "mine") as store:
         assert (store.load_current().length, records(store)[2], store.history.count()) == (4, theirs, 2)
@@ -89,8 +92,8 @@ def test_a_newer_releases_folder_that_is_put_in_place_is_refused_untouched(older
         file.seek(60)
         file.write((99).to_bytes(4))
     with Store(tmp_path / "data") as store:
-        store.catch_up()
-        put_in_place(store.folder, older)
+        with at_one_moment(store):
+            put_in_place(store.folder, older)
         with pytest.raises(StoreError, match="newer release"):
             commit(store, NEW)
         assert contents(store.folder) == contents(older)
@@ -100,7 +103,8 @@ def test_a_newer_releases_folder_that_is_put_in_place_is_refused_untouched(older
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the table takes the new folder within seconds")
 def test_a_deleted_folder_lets_no_second_table_start(tmp_path):
     with Store(tmp_path / "data") as store:
-        shutil.rmtree(store.folder)
+        with at_one_moment(store):
+            shutil.rmtree(store.folder)
         with pytest.raises(UserError, match="already running"):
             Store(tmp_path / "data")
 

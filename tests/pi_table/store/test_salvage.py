@@ -11,7 +11,7 @@ from random import Random
 import pytest
 
 from pi_table.store import Store, database, files, live
-from tests.support.store_kit import OPENED, codes, commit, commit_games, no_room, records, throw
+from tests.support.store_kit import OPENED, at_one_moment, codes, commit, commit_games, no_room, records, throw
 from tests.support.table_kit import Kit
 from tests.support.web_kit import app_of, refusal
 
@@ -26,7 +26,8 @@ class Original:
             commit(store, *OPENED, throw(5, 5, 5, 1, 2, by="camera"))
             store.catch_up()
             self.records, self.wins, self.revision = records(store), store.history.wins(), store.revision
-            shutil.copytree(folder / "clean", folder / "killed")
+            with at_one_moment(store):
+                shutil.copytree(folder / "clean", folder / "killed")
         self.folder = folder
 
     def copy(self, kind, target):
@@ -223,7 +224,8 @@ def test_damage_deep_in_a_long_history_is_fixed_while_the_game_goes_on(original,
 def test_the_game_on_the_table_outlives_its_deleted_folder(tmp_path):
     with Store(tmp_path / "data") as store:
         commit(store, *OPENED)
-        shutil.rmtree(store.folder)
+        with at_one_moment(store):
+            shutil.rmtree(store.folder)
         commit(store, throw(5, 5, 5, 1, 2))
         assert codes(store) == ["database_damaged"]
     with Store(tmp_path / "data") as store:

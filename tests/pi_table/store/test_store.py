@@ -13,7 +13,7 @@ from engine import Refusal
 from pi_table.errors import UserError
 from pi_table.store import Settings, Store, StoreError, database, in_use, misreads
 from scripts.trials.endurance.scaling import add_games, long_game, whole_games
-from tests.support.store_kit import NEW, OPENED, codes, commit, contents, no_room, records, throw
+from tests.support.store_kit import NEW, OPENED, at_one_moment, codes, commit, contents, no_room, records, throw
 
 
 @pytest.fixture
@@ -104,7 +104,8 @@ def test_a_full_disk_refuses_with_a_notice_and_play_goes_on_when_there_is_room(k
 @pytest.mark.parametrize("closed_cleanly", [True, False])
 def test_a_table_that_starts_on_a_full_disk_shows_its_game(store, tmp_path, closed_cleanly):
     commit(store, *OPENED)
-    shutil.copytree(store.folder, tmp_path / "cut")
+    with at_one_moment(store):
+        shutil.copytree(store.folder, tmp_path / "cut")
     store.close()
     with no_room():
         again = Store(store.folder if closed_cleanly else tmp_path / "cut")
