@@ -158,6 +158,14 @@ def test_dice_put_back_between_turns_make_no_throw_when_they_are_picked_up(rests
     assert rests.rest(*came) + rests.rest(left=HAND) == []
 
 
+def test_an_answer_that_names_the_dice_of_a_rethrow_takes_them_in(rests):
+    rests.rest(left=HAND)
+    rests.account = replace(rests.account, question="cocked")
+    assert rests.rest(*(rests.new(4, Way.ROLLED) for _ in range(3))) == []
+    rests.expect = Expectation(hand=(4, 4, 4, 5, 6), feedback=Feedback(0, "accepted"))
+    assert rests.rest() + rests.rest() == []
+
+
 def test_the_order_in_which_dice_are_listed_does_not_matter(rests):
     came = [rests.new(4, Way.ROLLED), rests.new(2, Way.UNCOVERED, after=0.2), rests.new(3, Way.PLACED, after=1.5)]
     departures = tuple(Departure(seen.number, 3.5, True) for seen in rests.lying[:3])

@@ -14,7 +14,7 @@ from vision import PictureError, read_image
 from vision.annotate import AMBER, annotate
 from vision.reader.classifier import Face
 from vision.reader.finder import Finder
-from vision.reader.neighbours import by_lookalikes
+from vision.reader.neighbours import by_likeness, by_lookalikes
 from vision.reader.network import WEIGHTS
 from vision.reader.place import Place
 from vision.reader.reader import Reader
@@ -159,6 +159,14 @@ def test_a_plain_face_among_dominoes_of_its_colour_in_any_light_is_listed_but_in
     ]
     assert (presence := by_lookalikes(picture, faces)[0].presence) > PRESENT
     assert (presence < SURELY_PRESENT) == in_doubt
+
+
+def test_a_readable_face_between_two_dice_of_its_make_is_a_die_however_like_a_domino():
+    faces = [
+        Face(Place(50 + 40 * at, 50, 40), presence, 0, np.eye(6)[1], np.zeros(2), 0.1, 0)
+        for at, presence in enumerate((0.999, 0.02, 0.999))
+    ]
+    assert by_likeness(np.zeros((100, 200, 3), np.uint8), faces)[1].presence > SURELY_PRESENT
 
 
 def test_a_game_of_dominoes_is_never_surely_dice():

@@ -20,7 +20,7 @@ OTHER_SIZE = 1.8
 OTHER_LIGHT = 2.5
 """One that stands on edge gets up to so many times less light than one that lies flat."""
 MOST_ODDS = 3
-WORTH_WEIGHING = 0.05
+WORTH_WEIGHING = 0.005
 MOST_MODELS = 24
 """Of the clear dice that a doubtful face is compared with."""
 

@@ -80,7 +80,9 @@ def inform(account: Account, expect: Expectation, t: float) -> Account:
         # An earlier hand comes back with an undo, and then it says nothing about the dice that lie there now.
         undone = expect.hand in account.earlier and not (feedback and feedback.kind == "accepted")
         thrown = values(in_state(account.latest, DieState.THROWN))
-        if thrown and not (undone or (feedback and not late) or without(thrown, expect.hand)):
+        # An answer is about an older throw, unless it names dice of this one that the older did not have.
+        older = feedback and not late and not without(thrown, account.hand)
+        if thrown and not (undone or older or without(thrown, expect.hand)):
             return enter(account, expect.hand, t)  # The hand was corrected to the throw that is half seen.
         misread = () if undone or not account.hand else (*IN_HAND, DieState.AWAY, DieState.LAID)
         account = adopt(account, expect.hand, t, misread, spare=DieState.LAID)
