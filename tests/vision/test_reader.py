@@ -161,6 +161,14 @@ def test_a_plain_face_among_dominoes_of_its_colour_in_any_light_is_listed_but_in
     assert (presence < SURELY_PRESENT) == in_doubt
 
 
+def test_specks_that_read_poorly_are_no_dominoes():
+    faces = [
+        Face(Place(50 + 100 * at, 50, 40), presence, 0, np.array([0, 0, 0.1, 0.9, 0, 0]), np.zeros(2), 0.1, 0)
+        for at, presence in enumerate((0.999, 0.01, 0.01, 0.01))
+    ]
+    assert by_lookalikes(np.zeros((100, 400, 3), np.uint8), faces)[0].presence == 0.999
+
+
 def test_a_readable_face_between_two_dice_of_its_make_is_a_die_however_like_a_domino():
     faces = [
         Face(Place(50 + 40 * at, 50, 40), presence, 0, np.eye(6)[1], np.zeros(2), 0.1, 0)
@@ -315,6 +323,14 @@ ASKS_ONCE = pytest.mark.xfail(strict=True, reason="one blurred 2 is read correct
 def test_a_table_reads_hard_dice_without_a_question(seed):
     tally = fixed_table.score(fixed_table.random_table(seed), 6, Reader())
     assert (tally["right"], tally["asked"]) == (6, 0)
+
+
+@pytest.mark.parametrize(
+    ("seed", "throws"), [(6054, 2), (6094, 2), (6136, 1)], ids=["speckled cloth", "dice lost in noise", "two that touch"]
+)
+def test_a_table_finds_all_five_dice_surely(seed, throws):
+    tally = fixed_table.score(fixed_table.random_table(seed), throws, Reader())
+    assert (tally["right"], tally["asked"]) == (throws, 0)
 
 
 @pytest.mark.parametrize("mishap", ["cocked", "stacked"])

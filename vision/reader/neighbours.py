@@ -20,6 +20,8 @@ OTHER_SIZE = 1.8
 OTHER_LIGHT = 2.5
 """One that stands on edge gets up to so many times less light than one that lies flat."""
 MOST_ODDS = 3
+PLAIN_PIPS = 0.98
+"""The chance of a value. The pips of a domino read so well, and the specks of a cloth do not."""
 WORTH_WEIGHING = 0.005
 MOST_MODELS = 24
 """Of the clear dice that a doubtful face is compared with."""
@@ -29,8 +31,8 @@ def _plain(faces: Sequence[Face]) -> list[Place]:
     return [face.place for face in faces if face.confidence > CLEAR]
 
 
-def _sides(place: Place) -> list[Place]:
-    steps = (cmath.rect(place.size, place.angle + side * math.pi / 2) for side in range(4))
+def _sides(place: Place, reach: float = 1) -> list[Place]:
+    steps = (cmath.rect(place.size * reach, place.angle + side * math.pi / 2) for side in range(4))
     return [Place(place.x + step.real, place.y + step.imag, place.size, place.angle, PRIOR_BESIDE) for step in steps]
 
 
@@ -55,6 +57,14 @@ def beside(image: Image, faces: Sequence[Face], older: Sequence[Face] = ()) -> l
     return taken.items[len(known) :]
 
 
+def astride(faces: Sequence[Face], expected: int | None) -> list[Place]:
+    """If dice are lacking: half a side from each face with no plain value, which may lie across two that touch."""
+    if len(_plain(faces)) >= (expected or 0):
+        return []
+    unclear = (face.place for face in faces if face.presence > PRESENT and face.value_chance < CLEAR)
+    return [side for place in unclear for side in _sides(place, 0.45)]
+
+
 def hinted(hints: Sequence[Die], faces: Sequence[Face]) -> list[Place]:
     """The hints at which no plain die has been found, at the size of those that have.
 
@@ -73,7 +83,7 @@ def by_lookalikes(image: Image, faces: Sequence[Face]) -> list[Face]:
     likely = PlaceIndex((face.place, face) for face in faces if face.presence > SURELY_ABSENT)
     refused = PlaceIndex[Place]()
     for face in faces:
-        if face.presence <= SURELY_ABSENT and face.value > 1 and face.value_chance > SURE_VALUE:
+        if face.presence <= SURELY_ABSENT and face.value > 1 and face.value_chance > PLAIN_PIPS:
             here, dice = face.place, (other.place for other in likely.near(face.place) if other.presence > PRESENT)
             if all(here.distance(die) > 1.2 * die.size for die in dice) and all(
                 here.distance(other) > here.size / 2 for other in refused.near(here)

@@ -10,7 +10,7 @@ from vision.errors import PictureError
 from vision.reader.classifier import EVEN_PRIOR, Classifier, Face
 from vision.reader.finder import Finder
 from vision.reader.inputs import FINDER_FACE_PX
-from vision.reader.neighbours import beside, by_likeness, by_lookalikes, hinted
+from vision.reader.neighbours import astride, beside, by_likeness, by_lookalikes, hinted
 from vision.reader.place import Place, PlaceIndex
 from vision.reader.pyramid import Pyramid
 from vision.reader.selection import PRESENT, SURELY_PRESENT, Selection, as_die, select
@@ -80,12 +80,14 @@ class Reader:
             step = min(max(die_size / FINDER_FACE_PX, 1), 2**pyramid.top)
             faces = self._classifier.examine(pyramid, self._finder.find([(pyramid.reduced(step), step)]), thorough=True)
         guessed: list[Face] = []
-        places = beside(pyramid[0], faces) + hinted(hints, faces)
+        places = beside(pyramid[0], faces) + astride(faces, expected) + hinted(hints, faces)
         while places:  # A row is followed one die at a time.
             found = self._classifier.examine(pyramid, places, thorough=True)
             places = beside(pyramid[0], found, faces + guessed) if len(guessed) < MOST_GUESSES else []
             guessed += found
-        weighed = by_lookalikes(pyramid[0], by_likeness(pyramid[0], faces + guessed))
+        weighed = by_likeness(pyramid[0], faces + guessed)
+        if expected is None:  # Where dice are expected, what looks like a domino is two that touch.
+            weighed = by_lookalikes(pyramid[0], weighed)
         # The finder has not spoken for the guessed places, so only a clear face counts there.
         faces = weighed[: len(faces)] + [face for face in weighed[len(faces) :] if face.confidence > SURELY_PRESENT]
         return select(faces, pyramid.width, pyramid.height, expected, known_flat)

@@ -181,7 +181,9 @@ class _Weighing:
             after = Followed.arrived(die.state, seen)
             cost += COSTS.nudged
         just_thrown = came.way in (*SEEN_ROLLING, Way.UNSEEN) and departure.t - came.t < THRESHOLDS.freeze_seconds
-        if just_thrown and not departure.hand:
+        # A picture that thaws moves all the dice at once, so no hand can be taking others.
+        others = (one for one in self._departures.values() if abs(one.t - departure.t) < THRESHOLDS.together_seconds)
+        if just_thrown and not any(one.hand for one in others):
             cost = min(cost, COSTS.rolled_on + COSTS.nudged * (not same))
         yield cost, after
 

@@ -59,7 +59,10 @@ class LookBack:
             return Departure(number, moments[-1].after, None)
         # It may have been hidden for a spell. But once the place was empty, what looks the same is another die.
         empty = (spell for spell in spells[:-1] if self._was_empty(die, [moments[at] for at in spell]))
-        going = moments[next(empty, spells[-1])[0] :]
+        at = next(empty, spells[-1])[0]
+        going = moments[at:]
+        if not matters(going[0].moved[self._motion.box(die, 0.7)]):  # It is so like the cloth that it went unseen.
+            return Departure(number, max(moments[at - 1].t, spot.seen_at), None)
         soon = [moment for moment in going if moment.t - going[0].t <= THRESHOLDS.rest_seconds]
         if self._front(going[0]).upset:
             return Departure(number, going[0].t, None)
