@@ -17,7 +17,7 @@ from vision.tracking.accounting.account import Account
 from vision.tracking.accounting.dice import DieState
 from vision.tracking.accounting.replay import replay
 from vision.tracking.accounting.status import status
-from vision.tracking.accounting.step import Outcome, step
+from vision.tracking.accounting.step import Outcome, next_step_at, step
 from vision.tracking.rest import Arrival, Departure, Rest, Sighting, Way
 
 RESTS = Path(__file__).parents[1] / "fixtures" / "rests"
@@ -201,3 +201,23 @@ def test_recorded_rests_give_the_throws_that_the_players_made(habit):
         elif outcome.kind == "reread":
             throws[-1] = list(outcome.dice)
     assert throws == recorded["throws"]
+
+
+def test_a_die_that_a_hand_takes_with_others_has_not_rolled_on(rests):
+    came_at = rests.lying[0].arrival.t
+    departures = (Departure(0, came_at + 1.1, None), Departure(1, came_at + 1, True))
+    new = [
+        replace(rests.new(4, Way.ROLLED), arrival=Arrival(Way.ROLLED, came_at + 2.5)),
+        replace(rests.new(4, Way.ROLLED), arrival=Arrival(Way.ROLLED, came_at + 2.6)),
+    ]
+    _, outcomes = step(rests.account, Rest(came_at + 2.8, (*rests.lying[2:], *new), departures), rests.expect)
+    assert outcomes == [Outcome("throw", (3, 4, 4, 5, 6), (3, 5, 6))]
+
+
+def test_a_slide_becomes_final_with_time_alone(rests):
+    rests.rest(slid := rests.new(1, Way.UNCOVERED), left=[1])
+    assert slid not in [die.seen for die in rests.account.dice]
+    later = Rest(next_step_at(rests.account, rests.t), tuple(rests.lying))
+    account, outcomes = step(rests.account, later, rests.expect)
+    assert slid in [die.seen for die in account.dice]
+    assert not outcomes

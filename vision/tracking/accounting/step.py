@@ -62,7 +62,9 @@ def step(account: Account, rest: Rest, expect: Expectation) -> tuple[Account, li
 def next_step_at(account: Account, t: float) -> float | None:
     """When, after `t`, time alone may change what the dice amount to."""
     hand = account.throw_in(account.latest)
-    times = (due_at(account, hand), hand.t + THRESHOLDS.missing_seconds) if hand else ()
+    times = [due_at(account, hand), hand.t + THRESHOLDS.missing_seconds] if hand else []
+    if account.latest != account.dice:  # Dice that were moved become plain by lying there.
+        times.append(max((die.seen.arrival.t for die in account.latest), default=t) + THRESHOLDS.throw_seconds + 0.01)
     return min((at for at in times if at > t), default=None)
 
 
