@@ -4,21 +4,18 @@
 """
 
 import os
-import threading
 from typing import TYPE_CHECKING
 
 from vision.errors import PictureError
 from vision.events import Reread, Throw, Turned
 from vision.picture import load as _load
-from vision.reader.reader import Reader as _Reader
+from vision.reader.reader import this_threads_reader as _reader
 from vision.reading import Die, Doubt, Image, Reading
 
 if TYPE_CHECKING:
     from vision.tracker import Tracker
 
 __all__ = ["Die", "Doubt", "PictureError", "Reading", "Reread", "Throw", "Tracker", "Turned", "read_file", "read_image"]
-
-_this_thread = threading.local()
 
 
 def __getattr__(name: str) -> "type[Tracker]":
@@ -32,13 +29,10 @@ def __getattr__(name: str) -> "type[Tracker]":
 
 def read_image(image: Image) -> Reading:
     """The dice in a picture as OpenCV holds it: grey, BGR or BGRA, of 8 or 16 bits. Raises PictureError."""
-    if not hasattr(_this_thread, "reader"):
-        _this_thread.reader = _Reader()
-    reader: _Reader = _this_thread.reader
-    return reader.read(image)
+    return _reader().read(image)
 
 
 def read_file(path: str | os.PathLike[str]) -> Reading:
     """The dice in a JPEG, PNG, WebP or BMP file, in pixels of the upright picture. Raises PictureError."""
     photo = _load(path)
-    return photo.in_original(read_image(photo.image))
+    return photo.in_original(_reader().read(photo.pyramid))

@@ -5,6 +5,7 @@ import math
 import os
 import struct
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import BinaryIO
@@ -14,6 +15,7 @@ import numpy as np
 import PIL.Image
 
 from vision.errors import PictureError
+from vision.reader.pyramid import Pyramid
 from vision.reading import Image, Reading
 
 FORMATS = ("JPEG", "PNG", "WEBP", "BMP")
@@ -22,6 +24,8 @@ MOST_WHOLE_MEGAPIXELS = 32
 """For the formats other than JPEG, which can only be decoded at their full size."""
 WORKING_PIXELS = 13_000_000
 """A larger photo is shrunk by a whole number while it loads."""
+HALVED_PIXELS = 600_000
+"""A larger JPEG is first decoded at half its width, which is quicker, and enough for all but small dice."""
 STRIP_PIXELS = 2_100_000
 EXIF_ORIENTATION = 0x0112
 
@@ -41,15 +45,13 @@ _OWN_MARKS = (b"\xff\xd8", b"\x89PNG", b"BM")
 
 @dataclass(frozen=True)
 class Photo:
-    """An upright picture, which is `step` times smaller than the file's `width` and `height` when upright."""
+    """An upright picture, which is `step` times smaller than the file's."""
 
-    image: Image
+    pyramid: Pyramid
     step: float
-    width: int
-    height: int
 
     def in_original(self, reading: Reading) -> Reading:
-        """A reading of `image`, in pixels of the upright original."""
+        """A reading of `pyramid`, in pixels of the upright original."""
         step, shift = self.step, (self.step - 1) / 2
         return Reading(
             tuple(replace(d, x=d.x * step + shift, y=d.y * step + shift, size=d.size * step) for d in reading.dice),
@@ -113,7 +115,8 @@ def _upright(image: Image, orientation: object) -> Image:
     return image
 
 
-def _decode(file: BinaryIO) -> Photo:
+def _decode(file: BinaryIO, whole: Callable[[], Image] | None) -> Photo:
+    """`whole` decodes the file again, if that can be done."""
     too_large = f"larger than the limit of {MOST_MEGAPIXELS} megapixels"
     try:
         picture = PIL.Image.open(file, formats=FORMATS)
@@ -133,13 +136,13 @@ def _decode(file: BinaryIO) -> Photo:
         power = 2 ** math.ceil(math.log2(_shrink_for(width, height)))
         if picture.info.get("progressive") and width * height > 2 * WORKING_PIXELS:
             power *= 2  # Its decoder holds the whole photo whatever the size asked for, which leaves less room.
+        halve = bool(whole) and power == 1 and width * height > HALVED_PIXELS and not picture.info.get("progressive")
+        power *= 2**halve
         picture.draft(None, (max(1, width // power), max(1, height // power)))
         shrink = _shrink_for(*picture.size)
         step = round(width / picture.width) * shrink
-        image, orientation = _pixels(picture, shrink), _orientation(picture)
-    if orientation in (5, 6, 7, 8):
-        width, height = height, width
-    return Photo(_upright(image, orientation), step, width, height)
+        image = _upright(_pixels(picture, shrink), _orientation(picture))
+    return Photo(Pyramid(image, whole), 1) if halve and step == 2 else Photo(Pyramid(image), step)
 
 
 def pixels_in(path: str) -> float:
@@ -153,13 +156,18 @@ def pixels_in(path: str) -> float:
     return math.inf
 
 
-def load(path: str | os.PathLike[str]) -> Photo:
-    """The photo in a file, whatever its name says about its format. Raises PictureError."""
+def load(path: str | os.PathLike[str], *, at_once: bool = False) -> Photo:
+    """The photo in a file, whatever its name says about its format. Raises PictureError.
+
+    Unless it is wanted `at_once`, its full size may be decoded only when that is first used.
+    """
     name = os.fspath(path)
     try:
         with Path(path).open("rb") as file, warnings.catch_warnings():
             warnings.simplefilter("ignore")  # Pillow's remarks on size and EXIF: both are dealt with here.
-            return _decode(file if file.seekable() else io.BytesIO(file.read()))
+            if not file.seekable():
+                return _decode(io.BytesIO(file.read()), None)
+            return _decode(file, None if at_once else lambda: load(path, at_once=True).pyramid[0])
     except PictureError as error:
         raise PictureError(f"{name}: {error}.") from None
     except _DAMAGE as error:

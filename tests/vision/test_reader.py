@@ -17,6 +17,7 @@ from vision.reader.finder import Finder
 from vision.reader.neighbours import by_likeness, by_lookalikes
 from vision.reader.network import WEIGHTS
 from vision.reader.place import Place
+from vision.reader.pyramid import Pyramid
 from vision.reader.reader import Reader
 from vision.reader.selection import PRESENT, SURELY_PRESENT
 from vision.reading import DOUBTS
@@ -157,7 +158,7 @@ def test_a_plain_face_among_dominoes_of_its_colour_in_any_light_is_listed_but_in
         Face(Place(50 + 100 * at, 50, 40), presence, 0, np.eye(6)[3], np.zeros(2), 0.1, 0)
         for at, presence in enumerate((0.999, 0.01, 0.01, 0.01))
     ]
-    assert (presence := by_lookalikes(picture, faces)[0].presence) > PRESENT
+    assert (presence := by_lookalikes(Pyramid(picture), faces)[0].presence) > PRESENT
     assert (presence < SURELY_PRESENT) == in_doubt
 
 
@@ -166,7 +167,7 @@ def test_specks_that_read_poorly_are_no_dominoes():
         Face(Place(50 + 100 * at, 50, 40), presence, 0, np.array([0, 0, 0.1, 0.9, 0, 0]), np.zeros(2), 0.1, 0)
         for at, presence in enumerate((0.999, 0.01, 0.01, 0.01))
     ]
-    assert by_lookalikes(np.zeros((100, 400, 3), np.uint8), faces)[0].presence == 0.999
+    assert by_lookalikes(Pyramid(np.zeros((100, 400, 3), np.uint8)), faces)[0].presence == 0.999
 
 
 def test_a_readable_face_between_two_dice_of_its_make_is_a_die_however_like_a_domino():
@@ -174,7 +175,7 @@ def test_a_readable_face_between_two_dice_of_its_make_is_a_die_however_like_a_do
         Face(Place(50 + 40 * at, 50, 40), presence, 0, np.eye(6)[1], np.zeros(2), 0.1, 0)
         for at, presence in enumerate((0.999, 0.02, 0.999))
     ]
-    assert by_likeness(np.zeros((100, 200, 3), np.uint8), faces)[1].presence > SURELY_PRESENT
+    assert by_likeness(Pyramid(np.zeros((100, 200, 3), np.uint8)), faces)[1].presence > SURELY_PRESENT
 
 
 def test_a_game_of_dominoes_is_never_surely_dice():
@@ -326,7 +327,9 @@ def test_a_table_reads_hard_dice_without_a_question(seed):
 
 
 @pytest.mark.parametrize(
-    ("seed", "throws"), [(6054, 2), (6094, 2), (6136, 1)], ids=["speckled cloth", "dice lost in noise", "two that touch"]
+    ("seed", "throws"),
+    [(6054, 2), (6094, 2), (6136, 1)],
+    ids=["speckled cloth", "dice lost in noise", "two that touch"],
 )
 def test_a_table_finds_all_five_dice_surely(seed, throws):
     tally = fixed_table.score(fixed_table.random_table(seed), throws, Reader())

@@ -4,11 +4,12 @@ import cmath
 import math
 from collections.abc import Sequence
 
-from vision.colours import Floats, body_colours, difference
+from vision.colours import Floats, difference
 from vision.reader.classifier import STRONG_PRIOR, Face
 from vision.reader.place import Place, PlaceIndex
+from vision.reader.pyramid import Pyramid
 from vision.reader.selection import CLEAR, PRESENT, SAME_SIZE, SURE_VALUE, SURELY_ABSENT, SURELY_PRESENT
-from vision.reading import Die, Image
+from vision.reading import Die
 
 SAME_MAKE = 0.12
 """A difference of colour."""
@@ -36,7 +37,7 @@ def _sides(place: Place, reach: float = 1) -> list[Place]:
     return [Place(place.x + step.real, place.y + step.imag, place.size, place.angle, PRIOR_BESIDE) for step in steps]
 
 
-def beside(image: Image, faces: Sequence[Face], older: Sequence[Face] = ()) -> list[Place]:
+def beside(pyramid: Pyramid, faces: Sequence[Face], older: Sequence[Face] = ()) -> list[Place]:
     """Where a die's colour goes on past its edge. In a tight row of one make, the finder can run two dice together.
 
     The sides of the `older` faces have been looked at before.
@@ -45,14 +46,14 @@ def beside(image: Image, faces: Sequence[Face], older: Sequence[Face] = ()) -> l
     if not dice:
         return []
     around = [_sides(die) for die in dice]
-    colours = body_colours(image, [place for die, sides in zip(dice, around, strict=True) for place in (die, *sides)])
+    colours = pyramid.colours([place for die, sides in zip(dice, around, strict=True) for place in (die, *sides)])
     known = dice + [face.place for face in older if face.confidence > SURELY_PRESENT]
     taken = PlaceIndex((die, die) for die in known)
     for sides, (own, *others) in zip(around, colours.reshape(-1, 5, 3), strict=True):
         alike = [side for side, colour in zip(sides, others, strict=True) if difference(own, colour) < SAME_MAKE]
         free = [side for side in alike if all(side.distance(other) > 0.6 * other.size for other in taken.near(side))]
         for side in free if len(free) < 3 else ():  # Or else it is the colour of the cloth.
-            if 0 < side.x < image.shape[1] and 0 < side.y < image.shape[0]:
+            if 0 < side.x < pyramid.width and 0 < side.y < pyramid.height:
                 taken.add(side, side)
     return taken.items[len(known) :]
 
@@ -78,7 +79,7 @@ def hinted(hints: Sequence[Die], faces: Sequence[Face]) -> list[Place]:
     return [place for place in places if all(place.distance(die) > 0.8 * die.size for die in dice)]
 
 
-def by_lookalikes(image: Image, faces: Sequence[Face]) -> list[Face]:
+def by_lookalikes(pyramid: Pyramid, faces: Sequence[Face]) -> list[Face]:
     """The faces, with less belief in those that are like things which show pips and are no dice, such as dominoes."""
     likely = PlaceIndex((face.place, face) for face in faces if face.presence > SURELY_ABSENT)
     refused = PlaceIndex[Place]()
@@ -91,7 +92,7 @@ def by_lookalikes(image: Image, faces: Sequence[Face]) -> list[Face]:
                 refused.add(here, here)
     if not (models := refused.items[:MOST_MODELS]) or not likely.items:
         return list(faces)
-    colours = body_colours(image, [*models, *(face.place for face in likely.items)])
+    colours = pyramid.colours([*models, *(face.place for face in likely.items)])
     weighed = {}
     for face, own in zip(likely.items, colours[len(models) :], strict=True):
         alike = sum(
@@ -109,7 +110,7 @@ def _alike_in_any_light(one: Floats, other: Floats) -> bool:
     return difference(one, other * gain) < SAME_MAKE
 
 
-def by_likeness(image: Image, faces: Sequence[Face]) -> list[Face]:
+def by_likeness(pyramid: Pyramid, faces: Sequence[Face]) -> list[Face]:
     """The faces, with more belief in those that show a clear value and have the colour and the size of other dice.
 
     Dice that lie side by side look like a domino to the networks, so each such neighbour counts once more.
@@ -118,7 +119,7 @@ def by_likeness(image: Image, faces: Sequence[Face]) -> list[Face]:
     doubtful = [face for face in readable if face.presence < CLEAR]
     if not doubtful:
         return list(faces)
-    colours = dict(zip(readable, body_colours(image, [face.place for face in readable]), strict=True))
+    colours = dict(zip(readable, pyramid.colours([face.place for face in readable]), strict=True))
     clear = [face for face in readable if face.confidence > CLEAR][:MOST_MODELS]
     index = PlaceIndex((face.place, face) for face in readable)
 

@@ -1,6 +1,7 @@
 """Reads the top faces of the dice in one picture."""
 
 import math
+import threading
 from collections.abc import Sequence
 
 import cv2
@@ -26,6 +27,8 @@ MOST_GUESSES = 50
 SIZE_RANGE = 1.8
 """How many times smaller than the smallest die found so far another may be, for the search to reach it."""
 
+_this_thread = threading.local()
+
 
 def as_colour_bytes(image: Image) -> Image:
     if not isinstance(image, np.ndarray):
@@ -49,7 +52,7 @@ class Reader:
         self._finder = Finder()
         self._classifier = Classifier()
 
-    def read(self, image: Image, *, die_size: float | None = None, expected: int | None = None) -> Reading:
+    def read(self, image: Image | Pyramid, *, die_size: float | None = None, expected: int | None = None) -> Reading:
         """The dice in a picture.
 
         With `die_size`, the side of a die in pixels, only dice from about 0.7 to 1.6 times that size are looked for,
@@ -60,7 +63,7 @@ class Reader:
 
     def weigh(
         self,
-        image: Image,
+        image: Image | Pyramid,
         *,
         die_size: float | None,
         expected: int | None,
@@ -73,21 +76,21 @@ class Reader:
         """
         if die_size is not None and not 0 < die_size < math.inf:
             raise ValueError(f"die_size must be a positive number of pixels, not {die_size}.")
-        pyramid = Pyramid(as_colour_bytes(image))
+        pyramid = image if isinstance(image, Pyramid) else Pyramid(as_colour_bytes(image))
         if die_size is None:
             faces = self._at_any_size(pyramid, thorough=expected is not None)
         else:
             step = min(max(die_size / FINDER_FACE_PX, 1), 2**pyramid.top)
             faces = self._classifier.examine(pyramid, self._finder.find([(pyramid.reduced(step), step)]), thorough=True)
         guessed: list[Face] = []
-        places = beside(pyramid[0], faces) + astride(faces, expected) + hinted(hints, faces)
+        places = beside(pyramid, faces) + astride(faces, expected) + hinted(hints, faces)
         while places:  # A row is followed one die at a time.
             found = self._classifier.examine(pyramid, places, thorough=True)
-            places = beside(pyramid[0], found, faces + guessed) if len(guessed) < MOST_GUESSES else []
+            places = beside(pyramid, found, faces + guessed) if len(guessed) < MOST_GUESSES else []
             guessed += found
-        weighed = by_likeness(pyramid[0], faces + guessed)
+        weighed = by_likeness(pyramid, faces + guessed)
         if expected is None:  # Where dice are expected, what looks like a domino is two that touch.
-            weighed = by_lookalikes(pyramid[0], weighed)
+            weighed = by_lookalikes(pyramid, weighed)
         # The finder has not spoken for the guessed places, so only a clear face counts there.
         faces = weighed[: len(faces)] + [face for face in weighed[len(faces) :] if face.confidence > SURELY_PRESENT]
         return select(faces, pyramid.width, pyramid.height, expected, known_flat)
@@ -132,3 +135,10 @@ class Reader:
             )
         ]
         return self._classifier.examine(pyramid, new, thorough=thorough)
+
+
+def this_threads_reader() -> Reader:
+    if not hasattr(_this_thread, "reader"):
+        _this_thread.reader = Reader()
+    reader: Reader = _this_thread.reader
+    return reader

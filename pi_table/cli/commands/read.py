@@ -6,19 +6,19 @@ import os
 import sys
 import warnings
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
 import cv2
 import numpy as np
-from tqdm import tqdm
 
 from pi_table.errors import UserError
-from vision import PictureError, Reading, read_image
+from vision import PictureError, Reading
 from vision.annotate import annotate
 from vision.picture import MOST_MEGAPIXELS, MOST_WHOLE_MEGAPIXELS, load, pixels_in
+from vision.reader.reader import this_threads_reader
 from vision.reading import DOUBTS, Image
 
 # The last four cannot be decoded, but a photo that is passed over in silence would be worse than an error.
@@ -126,8 +126,8 @@ class _Drawings:
 
 def _read(file: str, draw: bool) -> Result:
     photo = load(file)
-    reading = read_image(photo.image)
-    return photo.in_original(reading), annotate(photo.image, reading) if draw else None
+    reading = this_threads_reader().read(photo.pyramid)
+    return photo.in_original(reading), annotate(photo.pyramid[0], reading) if draw else None
 
 
 def _results(files: Sequence[str], draw: bool) -> Iterator[Callable[[], Result]]:
@@ -150,10 +150,11 @@ def _results(files: Sequence[str], draw: bool) -> Iterator[Callable[[], Result]]
 
 def run(args: argparse.Namespace) -> int:
     failures: list[Exception] = []
+    write: Callable[..., None] = print
 
     def fail(error: Exception) -> None:
         failures.append(error)
-        tqdm.write(_one_line(str(error)), file=sys.stderr)
+        write(_one_line(str(error)), file=sys.stderr)
 
     files: list[str] = []
     for name in args.images:
@@ -163,18 +164,21 @@ def run(args: argparse.Namespace) -> int:
             fail(error)
     drawings = _Drawings(args.annotate, files) if args.annotate else None
     describe = _as_json if args.json else _as_text
-    quiet = len(files) < MANY_FILES or not sys.stderr.isatty()
+    results: Iterable[tuple[str, Callable[[], Result]]] = zip(files, _results(files, bool(drawings)), strict=True)
+    if len(files) >= MANY_FILES and sys.stderr.isatty():
+        from tqdm import tqdm  # Only now, as it takes as long to load as two photos take to read.
+
+        results, write = tqdm(results, total=len(files), unit="photo", leave=False), tqdm.write
     # OpenCV's own threads gain little on pictures of this size, and use processor time while they wait.
     cv2.setNumThreads(1)
     # Once a block this large has been freed, glibc reuses smaller ones, and need not ask the kernel for each picture.
     np.empty(REUSED_BYTES, np.uint8)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # As `load` does, but once for all threads.
-        results = zip(files, _results(files, draw=drawings is not None), strict=True)
-        for file, result in tqdm(results, total=len(files), unit="photo", leave=False, disable=quiet):
+        for file, result in results:
             try:
                 reading, drawing = result()
-                tqdm.write(describe(file, reading), file=sys.stdout)
+                write(describe(file, reading), file=sys.stdout)
                 if drawings and drawing is not None:
                     drawings.save(file, drawing)
             except (PictureError, UserError) as error:

@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 import PIL.Image
 import pytest
+from PIL.JpegImagePlugin import JpegImageFile
 
 from pi_table.cli import main
 from tests.support.reader_kit import die, photo
@@ -210,3 +211,21 @@ def test_small_dice_are_found_in_a_twelve_megapixel_photo(read):
     small = photo([die(3, -3, 2, 15), die(5, 0, 0, 40)], die_px=26)
     cv2.imwrite("wide.jpg", cv2.copyMakeBorder(small, 2000, 640, 3000, 520, cv2.BORDER_CONSTANT, value=(63, 114, 46)))
     assert read("wide.jpg")[1] == ["wide.jpg: 3 5"]
+
+
+@pytest.mark.parametrize("orientation", [3, 6])
+@pytest.mark.parametrize(("scale", "decodings"), [(1, 2), (2.5, 1)], ids=["small dice", "large dice"])
+def test_a_jpeg_is_decoded_at_full_size_only_for_small_dice(read, monkeypatch, orientation, scale, decodings):
+    dice = photo([die(3, -3, 2, 15), die(5, 0, 0, 40)], die_px=36, shape=(360, 480))
+    large = cv2.resize(dice, None, fx=scale, fy=scale, interpolation=cv2.INTER_CUBIC)
+    large = cv2.copyMakeBorder(large, 0, 901 - len(large), 0, 1201 - large.shape[1], cv2.BORDER_REPLICATE)
+    exif = PIL.Image.Exif()
+    exif[0x0112] = orientation
+    pillow(large).transpose(TURN_FOR_ORIENTATION[orientation]).save("large.jpg", exif=exif, quality=92)
+    drafts, draft = [], JpegImageFile.draft
+    monkeypatch.setattr(JpegImageFile, "draft", lambda *args: drafts.append(draft(*args)))
+
+    found = json.loads(read("large.jpg", "--json")[1][0])["dice"]
+
+    assert ([one["value"] for one in found], len(drafts)) == ([3, 5], decodings)
+    assert math.dist((found[1]["x"] / scale, found[1]["y"] / scale), (240, 180)) < 4
