@@ -221,3 +221,39 @@ def test_a_slide_becomes_final_with_time_alone(rests):
     account, outcomes = step(rests.account, later, rests.expect)
     assert slid in [die.seen for die in account.dice]
     assert not outcomes
+
+
+@pytest.mark.parametrize(
+    ("visits", "expected"), [([[1, 2], [3, 5, 6]], [Outcome("reread", (1, 2, 4, 4, 4))]), ([[1, 2], [3, 5], [6]], [])]
+)
+def test_a_late_die_settles_which_were_kept_only_if_it_completes_the_last_handful(rests, visits, expected):
+    for left in visits:
+        rests.rest(left=left)
+    rests.rest(rests.new(4, Way.ROLLED), rests.new(4, Way.ROLLED))
+    (asked,) = rests.rest() + rests.rest()
+    assert asked.doubt == "which_kept"
+    assert rests.rest(rests.new(4, Way.ROLLED)) + rests.rest() == expected
+
+
+def test_a_kept_die_that_left_as_the_others_landed_was_knocked_over_and_not_thrown(rests):
+    rests.rest(left=[5, 6])
+    kept, t = rests.lying[0], rests.t + 2
+    tipped = Sighting(5, replace(kept.die, value=6, y=150), Arrival(Way.ROLLED, t + 0.4))
+    thrown = [Sighting(n, Die(4, 150 * n, 400, 50, 1), Arrival(Way.ROLLED, t + 0.6)) for n in (6, 7)]
+    rest = Rest(t + 0.8, (*rests.lying[1:], tipped, *thrown), (Departure(kept.number, t, True),))
+    (throw,) = step(rests.account, rest, Expectation(held=(1, 2, 3)))[1]
+    assert throw.dice == (1, 2, 3, 4, 4)
+
+
+def test_a_spare_die_that_may_be_a_print_moves_with_a_nudged_camera(rests):
+    spare = Sighting(5, Die(3, 100, 400, 50, 0.98), Arrival(Way.PRESENT, 0))
+    rests.rest(spare)
+    t = rests.t + 2
+    moved = [
+        Sighting(seen.number + 6, replace(seen.die, x=seen.die.x + 30), Arrival(Way.GLIMPSED, t, knock=True))
+        for seen in rests.lying
+    ]
+    departures = tuple(Departure(seen.number, t - 0.1, False) for seen in rests.lying)
+    account, outcomes = step(rests.account, Rest(t + 0.2, tuple(moved), departures, shift=(30, 0)), rests.expect)
+    assert not outcomes
+    assert [die.seen for die in account.latest if die.state is not DieState.COUNTED] == moved[-1:]

@@ -38,6 +38,8 @@ class Account:
     """How its dice came, if none was seen to roll."""
     question: str | None = None
     """Its doubt, until that is settled."""
+    passed_over: Dice = ()
+    """The dice out of view that it did not take for kept. If that was a guess, a late die can show them to be."""
     arranged: bool = False
     """Whether a hand has moved its dice since."""
     habits: Habits = field(default_factory=dict)
@@ -45,7 +47,9 @@ class Account:
 
     def throw_in(self, dice: Dice) -> Hand | None:
         """The throw that these dice make, whole or not."""
-        all_anew = self.expect.all_anew and not self.lacks_dice(dice)
+        late = self.lacks_dice(dice)
+        dice += self.passed_over if late and self.question == "which_kept" else ()
+        all_anew = self.expect.all_anew and not late
         return throw_in(dice, self.count, self.expect.held, all_anew=all_anew, since=self.thrown_at)
 
     def lacks_dice(self, dice: Dice) -> bool:

@@ -169,12 +169,14 @@ def _report(account: Account, dice: Dice, hand: Hand, t: float) -> tuple[Account
         awaited=(),
         ways=unseen_ways(hand.thrown),
         question=hand.doubt,
+        passed_over=tuple(die for die in in_state(dice, DieState.AWAY) if die not in chosen),
         arranged=False,
     )
     if not hand.doubt:
         account = learn(account, account.ways, thrown=True)
     if late and len(hand.thrown) < account.count:
-        return account, [Outcome("turned" if any(die.seen.doubt for die in hand.thrown) else "reread", hand.values)]
+        in_doubt = hand.doubt in GUESSED or any(die.seen.doubt for die in hand.thrown)
+        return account, [Outcome("turned" if in_doubt else "reread", hand.values)]
     kept = () if account.expect.all_anew else values(hand.kept)
     return account, [Outcome("throw", hand.values, kept, hand.doubt)]
 

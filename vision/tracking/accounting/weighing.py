@@ -105,7 +105,8 @@ class _Weighing:
             cost = COSTS.no_die if seen.doubt in _HARDLY_A_DIE else COSTS.poor_die
             yield _Option(cost, Followed.arrived(DieState.IDLE, seen))
         for index, die in enumerate(self._sources):
-            if _is_no_die(die) or not self._had_left(die, seen):
+            stayed = self._distance(die, seen) < THRESHOLDS.same_spot_sides and seen.die.value == die.face
+            if (_is_no_die(die) and not stayed) or not self._had_left(die, seen):
                 continue
             # Explaining where a die went saves what it would cost for it just to be gone.
             extra = COSTS.other_colour * _unlike(die.seen, seen) - self._gone_cost(die)
@@ -223,7 +224,9 @@ class _Weighing:
         free = len(thrown) + len(without(values(kept), self._held))
         cost += COSTS.held_thrown * (bool(self._held) and free > self._count - len(self._held))
         left_at = sorted(self._left_at(die) for die in unused if die.state is not DieState.IDLE)
-        gone_for = (came - left for left, came in zip(left_at, came_at, strict=False))
+        # Dice that come together were thrown together, so all had left before the first of them came.
+        first_at = (min(t for t in came_at if came - t < THRESHOLDS.together_seconds) for came in came_at)
+        gone_for = (came - left for left, came in zip(left_at, first_at, strict=False))
         cost += COSTS.not_away * sum(seconds < THRESHOLDS.away_seconds for seconds in gone_for)
         witnessed = any(die.seen.arrival.way in SEEN_ROLLING or die.seen.arrival.knock for die in thrown)
         # A die that is hidden counts as taken only if something shows that there was a throw.
