@@ -257,3 +257,18 @@ def test_a_spare_die_that_may_be_a_print_moves_with_a_nudged_camera(rests):
     account, outcomes = step(rests.account, Rest(t + 0.2, tuple(moved), departures, shift=(30, 0)), rests.expect)
     assert not outcomes
     assert [die.seen for die in account.latest if die.state is not DieState.COUNTED] == moved[-1:]
+
+
+def test_dice_that_are_put_back_in_handfuls_are_no_throw_from_the_cup(rests):
+    rests.account = replace(rests.account, habits={Way.HEAPED: 3, Way.CUPPED: 3, Way.PLACED: 3})
+    rests.rest(left=HAND)
+    ways = {1: (Way.PLACED, 1), 2: (Way.HEAPED, 0.2), 3: (Way.CUPPED, 0), 5: (Way.CUPPED, 0), 6: (Way.CUPPED, 0)}
+    outcomes = rests.rest(*(rests.new(value, way, after) for value, (way, after) in ways.items()))
+    assert not [one for one in outcomes if not one.doubt]
+
+
+def test_no_offer_holds_a_die_that_a_hand_hides(rests):
+    rests.expect = Expectation(all_anew=True)
+    rests.lying[-1] = replace(rests.lying[-1], hidden=True)
+    rests.rest(*(rests.new(4, Way.ROLLED) for _ in range(4)), left=HAND[:4])
+    assert status(rests.account, Rest(rests.t, tuple(rests.lying))).uncounted is None

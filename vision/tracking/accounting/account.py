@@ -146,6 +146,8 @@ def _take(account: Account, feedback: Feedback, t: float) -> Account:
     if feedback.kind != "ignored":
         account = learn(account, account.ways, thrown=feedback.kind == "accepted")
     dice = tuple(replace(die, doubt=None) if die.state in IN_HAND else die for die in account.latest)
+    if feedback.kind == "refused" and account.ways and unseen_ways(tuple(in_state(dice, DieState.THROWN))):
+        dice = changed(dice, DieState.THROWN, DieState.LAID)  # Nor are those a throw that came just after.
     account = replace(account.settled_on(dice), question=None, ways=frozenset())
     if feedback.kind != "accepted" and account.expect.all_anew:
         return adopt(account, (), t, (), spare=DieState.LAID)

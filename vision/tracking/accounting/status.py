@@ -33,6 +33,7 @@ def _offer(account: Account, hand: Hand | None) -> Offer | None:
         new = in_state(dice, DieState.THROWN, DieState.LAID)
         # One new die among the old is a swap with the shop. More may be a throw in which some fell as they had lain.
         lying = new if len(new) == count or not (hand or len(new) > 1) else [*new, *in_state(dice, *IN_HAND)]
+        lying = [die for die in lying if not die.seen.hidden] if hand else lying
         faces = tuple(sorted(die.face for die in lying))
         return Offer(faces, ()) if len(lying) == count and (hand or lying is new or faces != account.hand) else None
     whole = as_it_lies(dice, count, account.thrown_at)

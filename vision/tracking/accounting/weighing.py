@@ -233,7 +233,9 @@ class _Weighing:
         taken = any(left > self._thrown_at or (left == NEVER and witnessed) for left in left_at)
         if left_at and not (taken or self._all_anew):
             cost += COSTS.none_taken
-        if any(abs(moved - came) < THRESHOLDS.together_seconds for moved in moved_at for came in came_at):
+        # With no roll to go by, dice that come soon after one was put back are the next handful of the same.
+        soon = THRESHOLDS.together_seconds if witnessed else THRESHOLDS.scoop_seconds
+        if any(-THRESHOLDS.together_seconds < came - moved < soon for moved in moved_at for came in came_at):
             cost += COSTS.while_moving
         if not witnessed:
             habits = [self._habits.get(die.seen.arrival.way, 0) for die in thrown]

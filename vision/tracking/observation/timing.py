@@ -85,6 +85,7 @@ class Timing:
         self._checking = [spot for spot in self._spots if spot in (*self._checking, *new) and not spot.sighting.outside]
         # What has only just stopped is read at the next rest, which is a moment away.
         stopping = self._spots.read_again_at <= rest.t or bool(list(blobs(unread, self._motion.least_die_px)))
+        stopping |= not rest.hand and any(seen.hidden for seen in rest.dice)  # It may have been struck away.
         self._more_to_come = stopping and not self._motion.still
 
     def has_settled(self, image: Image, previous: Image) -> bool:
