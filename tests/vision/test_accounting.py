@@ -272,3 +272,11 @@ def test_no_offer_holds_a_die_that_a_hand_hides(rests):
     rests.lying[-1] = replace(rests.lying[-1], hidden=True)
     rests.rest(*(rests.new(4, Way.ROLLED) for _ in range(4)), left=HAND[:4])
     assert status(rests.account, Rest(rests.t, tuple(rests.lying))).uncounted is None
+
+
+def test_a_die_that_is_found_only_after_a_snatch_belongs_to_the_throw_before_it(rests):
+    hidden_by_the_hand = Arrival(Way.ROLLED, rests.t + 2.8)
+    rests.rest(rests.new(4, Way.ROLLED), rests.new(1, Way.ROLLED), left=[1, 2, 3])
+    outcomes = rests.rest(replace(rests.new(2, Way.ROLLED), arrival=hidden_by_the_hand), left=[1])
+    assert outcomes == [Outcome("throw", (1, 2, 4, 5, 6), (5, 6))]
+    assert not [die for die in rests.account.latest if die.state is DieState.THROWN]
