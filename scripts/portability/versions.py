@@ -19,8 +19,10 @@ def floors() -> list[str]:
     """Each dependency at the first release that its range allows."""
     pins = []
     for requirement in PROJECT["dependencies"]:
-        name, floor = re.split("[>=,]+", requirement)[:2]
-        pins.append(f"{name}=={floor}" if "post" in floor else f"{name}=={'.'.join([*floor.split('.'), '0'][:3])}.*")
+        versions, semicolon, marker = requirement.partition(";")
+        name, floor = re.split("[>=,]+", versions)[:2]
+        pin = floor if "post" in floor else f"{'.'.join([*floor.split('.'), '0'][:3])}.*"
+        pins.append(f"{name}=={pin}{semicolon}{marker}")
     return [*pins, "werkzeug==2.2.2"]  # Bookworm's. The first Flask 2.2 sets no cap, and fails under Werkzeug 3.
 
 
