@@ -3,7 +3,10 @@
 from hardware.cameras.camera import Frame
 
 MOST_BYTES = 32 << 20
-MOST_SECONDS = 1.5
+MOST_FRAMES = 16
+"""This bounds the work by which the reader can be behind."""
+MOST_SECONDS = 6.0
+"""Longer than a slow Pi is ever behind. To drop the oldest frames sooner would leave a gap that can hide a throw."""
 
 
 class Backlog:
@@ -20,7 +23,7 @@ class Backlog:
 
     def put(self, frame: Frame, run: int) -> None:
         waiting = [entry for entry in self._waiting if frame.t - entry[0].t <= MOST_SECONDS] + [(frame, run)]
-        while len(waiting) > max(2, MOST_BYTES // frame.image.nbytes):
+        while len(waiting) > min(max(2, MOST_BYTES // frame.image.nbytes), MOST_FRAMES):
             # The frame whose loss leaves the smallest gap.
             del waiting[min(range(1, len(waiting) - 1), key=lambda n: waiting[n + 1][0].t - waiting[n - 1][0].t)]
         self._waiting = waiting

@@ -82,11 +82,11 @@ def camera():
 
 def test_a_slow_reader_gets_only_recent_frames_and_gets_each_once(camera):
     assert camera.after(1) == ("starting", "")
-    camera.show(1, 2, 3)
+    camera.show(1, 7, 8)
     assert camera.after(0) == ("ok", "")
-    assert [camera.next(), camera.next(), camera.next()] == [(2, 1), (3, 1), None]
-    camera.show(4)
-    assert camera.next() == (4, 1)
+    assert [camera.next(), camera.next(), camera.next()] == [(7, 1), (8, 1), None]
+    camera.show(9)
+    assert camera.next() == (9, 1)
 
 
 def test_a_turned_picture_is_a_new_run(camera):
