@@ -129,20 +129,24 @@ def _decode(file: BinaryIO, whole: Callable[[], Image] | None) -> Photo:
         width, height = picture.size
         if width * height > MOST_MEGAPIXELS * 1_000_000:
             raise PictureError(f"{width} x {height} pixels is {too_large}")
-        if picture.format in FORMATS[1:] and width * height > MOST_WHOLE_MEGAPIXELS * 1_000_000:
+        is_jpeg = picture.format not in FORMATS[1:]  # Pillow calls some JPEGs "MPO".
+        if not is_jpeg and width * height > MOST_WHOLE_MEGAPIXELS * 1_000_000:
             limit = f"the limit of {MOST_WHOLE_MEGAPIXELS} megapixels for {picture.format}"
             raise PictureError(f"{width} x {height} pixels is larger than {limit}; save the picture as JPEG")
         # A JPEG can be decoded straight to a half, a quarter or an eighth. Other formats ignore this.
         power = 2 ** math.ceil(math.log2(_shrink_for(width, height)))
-        if picture.info.get("progressive") and width * height > 2 * WORKING_PIXELS:
+        progressive = picture.info.get("progressive")
+        if progressive and width * height > 2 * WORKING_PIXELS:
             power *= 2  # Its decoder holds the whole photo whatever the size asked for, which leaves less room.
-        halve = bool(whole) and power == 1 and width * height > HALVED_PIXELS and not picture.info.get("progressive")
-        power *= 2**halve
+        if whole and is_jpeg and not progressive and power == 1 and width * height > HALVED_PIXELS:
+            power = 2
+        else:
+            whole = None
         picture.draft(None, (max(1, width // power), max(1, height // power)))
         shrink = _shrink_for(*picture.size)
         step = round(width / picture.width) * shrink
         image = _upright(_pixels(picture, shrink), _orientation(picture))
-    return Photo(Pyramid(image, whole), 1) if halve and step == 2 else Photo(Pyramid(image), step)
+    return Photo(Pyramid(image, whole), 1) if whole and step == 2 else Photo(Pyramid(image), step)
 
 
 def pixels_in(path: str) -> float:

@@ -32,10 +32,10 @@ def _offer(account: Account, hand: Hand | None) -> Offer | None:
     if account.expect.all_anew or not account.hand:
         new = in_state(dice, DieState.THROWN, DieState.LAID)
         # One new die among the old is a swap with the shop. More may be a throw in which some fell as they had lain.
-        lying = new if len(new) == count or not (hand or len(new) > 1) else [*new, *in_state(dice, *IN_HAND)]
-        lying = [die for die in lying if not die.seen.hidden] if hand else lying
-        faces = tuple(sorted(die.face for die in lying))
-        return Offer(faces, ()) if len(lying) == count and (hand or lying is new or faces != account.hand) else None
+        only_new = len(new) == count or not (hand or len(new) > 1)
+        lying = new if only_new else [*new, *in_state(dice, *IN_HAND)]
+        faces = tuple(sorted(die.face for die in lying if not (hand and die.seen.hidden)))
+        return Offer(faces, ()) if len(faces) == count and (hand or only_new or faces != account.hand) else None
     whole = as_it_lies(dice, count, account.thrown_at)
     if whole and values(whole) != account.hand:
         return Offer(values(whole), values(in_state(whole, *IN_HAND, DieState.AWAY)))

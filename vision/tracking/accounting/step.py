@@ -33,14 +33,9 @@ def step(account: Account, rest: Rest, expect: Expectation) -> tuple[Account, li
     if _came_and_went(account, rest):
         account = account.settled_on(account.latest)
     best, hand = _weigh(account, rest)
-    last = account.throw_in(account.latest) if best.lost else None
-    taken_at = [gone.t for gone in rest.departures if last and gone.number in (die.seen.number for die in last.thrown)]
-    dice = account.latest
-    if last and last.missing and taken_at:
-        dice, last = _before_taken(account, rest, min(taken_at))
-    if last and taken_at and _is_enough(last, account.count):
+    if best.lost and (taken := _throw_picked_up(account, rest)):
         # Thrown dice are being picked up, so nothing more will be learnt of their throw, or of a die that never showed.
-        account, outcomes = _report(account, dice, last, min(taken_at) - 0.01)
+        account, outcomes = _report(account, *taken)
         best, hand = _weigh(account, rest)
     elif best.lost and not any(die.seen.arrival.way is Way.ROLLED for die in in_state(best.dice, DieState.THROWN)):
         # Part of what seemed a throw has been picked up, and nothing speaks for the rest of it.
@@ -93,15 +88,20 @@ def _came_and_went(account: Account, rest: Rest) -> bool:
     )
 
 
-def _before_taken(account: Account, rest: Rest, taken_at: float) -> tuple[Dice, Hand | None]:
-    """The dice and their throw, with those that are only found now but lay there already, hidden by the hand."""
-    lying = [die.seen for die in account.latest if die.state is not DieState.AWAY]
-    newest = max(die.seen.number for die in account.latest)
-    found = [seen for seen in rest.dice if seen.number > newest and seen.arrival.t < taken_at]
-    if not found:
-        return account.latest, account.throw_in(account.latest)
-    best, hand = _weigh(account, replace(rest, dice=(*lying, *found), departures=()))
-    return best.dice, hand
+def _throw_picked_up(account: Account, rest: Rest) -> tuple[Dice, Hand, float] | None:
+    """The dice, their throw and its last moment, if some of a throw that is worth a report have left at this rest."""
+    dice, hand = account.latest, account.throw_in(account.latest)
+    thrown = {die.seen.number for die in hand.thrown} if hand else ()
+    taken_at = min((gone.t for gone in rest.departures if gone.number in thrown), default=None)
+    if not hand or taken_at is None:
+        return None
+    # Dice that are only found now may have lain there already, hidden by the hand.
+    newest = max(die.seen.number for die in dice)
+    if hand.missing and (found := [seen for seen in rest.dice if seen.number > newest and seen.arrival.t < taken_at]):
+        lying = [die.seen for die in dice if die.state is not DieState.AWAY]
+        best, hand = _weigh(account, replace(rest, dice=(*lying, *found), departures=()))
+        dice = best.dice
+    return (dice, hand, taken_at - 0.01) if hand and _is_enough(hand, account.count) else None
 
 
 def _is_enough(hand: Hand, count: int) -> bool:

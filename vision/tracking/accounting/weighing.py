@@ -105,12 +105,12 @@ class _Weighing:
             cost = COSTS.no_die if seen.doubt in _HARDLY_A_DIE else COSTS.poor_die
             yield _Option(cost, Followed.arrived(DieState.IDLE, seen))
         for index, die in enumerate(self._sources):
-            stayed = self._distance(die, seen) < THRESHOLDS.same_spot_sides and seen.die.value == die.face
-            if (_is_no_die(die) and not stayed) or not self._had_left(die, seen):
+            same_spot = self._distance(die, seen) < THRESHOLDS.same_spot_sides
+            if (_is_no_die(die) and not (same_spot and seen.die.value == die.face)) or not self._had_left(die, seen):
                 continue
             # Explaining where a die went saves what it would cost for it just to be gone.
             extra = COSTS.other_colour * _unlike(die.seen, seen) - self._gone_cost(die)
-            by_hand = self._distance(die, seen) >= THRESHOLDS.same_spot_sides and seen.arrival.way is not Way.PRESENT
+            by_hand = not same_spot and seen.arrival.way is not Way.PRESENT
             yield from (_Option(cost + extra, after, index, by_hand) for cost, after in self._moved(die, seen, row))
             yield from (_Option(cost + extra, after, index) for cost, after in self._struck(die, seen))
 

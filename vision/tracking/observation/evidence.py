@@ -5,7 +5,7 @@ With hindsight the tray is known both before and after, so whatever a frame show
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import groupby, pairwise, takewhile
+from itertools import groupby, islice, pairwise, takewhile
 from operator import itemgetter
 
 import cv2
@@ -105,7 +105,8 @@ class LookBack:
         return any(self._bare(die, before, share=0.45) and not self._covered(die, before) for die in dice)
 
     def _was_empty(self, die: Die, moments: Sequence[Moment]) -> bool:
-        return len(moments) >= 2 and sum(self._bare(die, one) and not self._touched(die, one) for one in moments) >= 2
+        empty = (one for one in reversed(moments) if self._bare(die, one) and not self._touched(die, one))
+        return len(moments) >= 2 and len(list(islice(empty, 2))) == 2
 
     def _visit(self, moment: Moment) -> float:
         """When the hand of this moment had come into view."""
